@@ -1,0 +1,52 @@
+/* Types and attributes that every kernel uses. */
+#ifndef LATTICE_COMMON_H
+#define LATTICE_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "The kernels read words from byte strings in little-endian order."
+#endif
+
+#define INLINE static inline __attribute__((always_inline, unused))
+/* Also marks hot loops: a WebAssembly engine optimises a function only between calls to it. */
+#define NOINLINE __attribute__((noinline))
+#define ALIGNED __attribute__((aligned(32)))
+
+/* Unrolls the loop that follows completely, so that the arrays it indexes can live in registers. */
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 64")
+#endif
+
+/* Test builds check each stated range. Release builds must not: it would branch on secrets. */
+#ifdef CHECK_RANGES
+#define ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define ASSERT(condition) ((void)sizeof(condition))
+#endif
+
+INLINE uint64_t load64(const uint8_t *bytes) {
+  uint64_t word;
+  __builtin_memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+INLINE void store64(uint8_t *bytes, uint64_t word) {
+  __builtin_memcpy(bytes, &word, sizeof word);
+}
+
+INLINE size_t smaller(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+/* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
+INLINE uint32_t opaque(uint32_t value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+
+#endif

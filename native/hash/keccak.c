@@ -1,0 +1,46 @@
+#include "keccak.h"
+#include "bytes.h"
+
+INLINE uint64_t rotl64(uint64_t word, int count) {
+  return word << count | word >> (64 - count);
+}
+
+#define KECCAK_WORD uint64_t
+#define KECCAK_ROTL rotl64
+#define KECCAK_PERMUTE keccak_permute
+#include "keccak_rounds.h"
+
+/* FIPS 202, algorithm 6. */
+const uint64_t keccak_round_constants[24] = {
+    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
+    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
+    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
+    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
+    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
+    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
+};
+
+NOINLINE void keccak_absorb(uint64_t state[25], keccak_mode mode, const uint8_t *input,
+                            size_t length) {
+  UNROLL
+  for (size_t i = 0; i < 25; i++) {
+    state[i] = 0;
+  }
+  for (size_t rate = keccak_rate(mode);; input += rate, length -= rate) {
+    keccak_absorb_block(state, 1, mode, input, length);
+    if (length < rate) {
+      return;
+    }
+    keccak_permute(state);
+  }
+}
+
+NOINLINE void keccak_hash(keccak_mode mode, uint8_t *output, size_t output_length,
+                          const uint8_t *input, size_t input_length) {
+  uint64_t state[25];
+  keccak_absorb(state, mode, input, input_length);
+  for (size_t rate = keccak_rate(mode), done = 0; done < output_length; done += rate) {
+    keccak_permute(state);
+    copy_bytes(output + done, state, smaller(rate, output_length - done));
+  }
+}

@@ -1,0 +1,57 @@
+/*
+ * Keccak-f[1600] (FIPS 202, section 3), written once for any word type. The including file defines
+ * KECCAK_WORD, KECCAK_ROTL and KECCAK_PERMUTE, the name of the function to define.
+ */
+#include "common.h"
+
+extern const uint64_t keccak_round_constants[24];
+
+/*
+ * One round, plane by plane from one state into another. `parity` holds the column parities of
+ * `from`, and is left holding those of `to`.
+ */
+INLINE void keccak_round(KECCAK_WORD *restrict to, const KECCAK_WORD *restrict from,
+                         KECCAK_WORD parity[5], uint64_t constant) {
+  static const uint8_t rho[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
+                                  25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
+  KECCAK_WORD theta[5];
+  UNROLL
+  for (int x = 0; x < 5; x++) {
+    theta[x] = parity[(x + 4) % 5] ^ KECCAK_ROTL(parity[(x + 1) % 5], 1);
+  }
+  UNROLL
+  for (int y = 0; y < 5; y++) {
+    KECCAK_WORD plane[5];
+    UNROLL
+    for (int x = 0; x < 5; x++) {
+      int column = (x + 3 * y) % 5, source = column + 5 * x; /* the inverse of pi */
+      KECCAK_WORD word = from[source] ^ theta[column];
+      plane[x] = source == 0 ? word : KECCAK_ROTL(word, rho[source]);
+    }
+    UNROLL
+    for (int x = 0; x < 5; x++) {
+      KECCAK_WORD word = plane[x] ^ (~plane[(x + 1) % 5] & plane[(x + 2) % 5]);
+      if (x == 0 && y == 0) {
+        word ^= constant;
+      }
+      to[x + 5 * y] = word;
+      parity[x] = y == 0 ? word : parity[x] ^ word;
+    }
+  }
+}
+
+/* The rounds stay a loop: unrolled, they overflow the instruction caches and run slower. */
+NOINLINE void KECCAK_PERMUTE(KECCAK_WORD state[25]) {
+  KECCAK_WORD other[25], parity[5];
+  UNROLL
+  for (int x = 0; x < 5; x++) {
+    parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
+  }
+  KECCAK_WORD *from = state, *to = other;
+  for (int round = 0; round < 24; round++) {
+    keccak_round(to, from, parity, keccak_round_constants[round]);
+    KECCAK_WORD *written = to;
+    to = from;
+    from = written;
+  }
+}

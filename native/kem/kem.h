@@ -1,0 +1,52 @@
+/*
+ * The table-driven interface that both bindings expose. The caller owns two regions of memory per
+ * scheme, both 32-byte aligned: a context, set up once, and an I/O region for each call's
+ * arguments.
+ */
+#ifndef LATTICE_KEM_H
+#define LATTICE_KEM_H
+
+#include "construction.h"
+
+#define KEM_PARAMETER_WORDS 32
+
+/* This enum and the start of `kem_context` are mirrored in src/backends/kernel.ts. */
+typedef enum {
+  KEM_GENERATE,             /* seed -> public key, prepared secret */
+  KEM_PREPARE_PUBLIC,       /* public key -> prepared public */
+  KEM_PREPARE_SECRET,       /* secret key -> prepared secret */
+  KEM_EXPORT_SECRET,        /* prepared secret -> secret key */
+  KEM_ENCAPSULATE,          /* public key, coins -> ciphertext, shared secret */
+  KEM_ENCAPSULATE_PREPARED, /* prepared public, coins -> ciphertext, shared secret */
+  KEM_DECAPSULATE,          /* ciphertext, prepared secret -> shared secret */
+  KEM_OPERATIONS
+} kem_operation;
+
+/* Where one operation's arguments lie in the I/O region, which must have `end` bytes. */
+typedef struct {
+  uint32_t input[2], output[2], output_bytes[2], end;
+} kem_layout;
+
+typedef struct {
+  uint16_t parameters[KEM_PARAMETER_WORDS]; /* written by the caller before `kem_setup` */
+  kem_layout layouts[KEM_OPERATIONS];
+  kem_sizes sizes;
+  uint32_t construction;
+  uint8_t scheme[] ALIGNED;
+} kem_context;
+
+/* The size of a context, or 0 if this build lacks the construction. */
+size_t kem_context_bytes(uint32_t construction);
+
+/* Fills a context that is zeroed but for its parameters. */
+void kem_setup(kem_context *context, uint32_t construction);
+
+/* Runs an operation and wipes the stack that it used. Wiping `io` is left to the caller. */
+kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation);
+
+typedef enum { KEM_SHAKE128, KEM_SHAKE256, KEM_SHA3_256, KEM_SHA3_512, KEM_HASHES } kem_hash_name;
+
+/* Replaces the start of `io` by its hash, for schemes that are combined outside the kernels. */
+void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length);
+
+#endif

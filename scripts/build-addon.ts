@@ -1,0 +1,38 @@
+// Builds the AVX2 Node addon into prebuilds/, where this machine has a compiler for it.
+import { FAMILIES, familySources, linkedSources } from './lib/c-sources.js';
+import { AVX2_FLAGS, BASELINE_FLAGS, compile, writeAtomically } from './lib/compile.js';
+import { fromRoot, isMain } from './lib/paths.js';
+import { run } from './lib/process.js';
+import { findCompiler } from './lib/toolchain.js';
+
+export const ADDON_PATH = fromRoot('prebuilds/linux-x64/lattice-kem.node');
+
+const BINDING = 'native/node/addon.c';
+const NODE_API_FLAGS = ['-isystem', 'node_modules/node-api-headers/include'];
+
+/** Every kernel of every family, without a binding. */
+export function kernelSources(): string[] {
+  return linkedSources([BINDING, ...FAMILIES.flatMap(familySources)]).filter(
+    (source) => source !== BINDING,
+  );
+}
+
+/** The compiler for the addon, if this is a platform that it is built for. */
+export function addonCompiler(): string | undefined {
+  return process.platform === 'linux' && process.arch === 'x64' ? findCompiler() : undefined;
+}
+
+export async function buildAddon(compiler: string, output = ADDON_PATH): Promise<void> {
+  // The binding checks the processor, so it must hold no AVX2 instruction itself.
+  const binding = await compile(compiler, [...BASELINE_FLAGS, ...NODE_API_FLAGS], [BINDING]);
+  const kernels = await compile(compiler, AVX2_FLAGS, kernelSources());
+  await writeAtomically(output, (temporary) =>
+    run(compiler, ['-shared', '-nostdlib', '-s', ...binding, ...kernels, '-o', temporary]),
+  );
+}
+
+if (isMain(import.meta.url)) {
+  const compiler = addonCompiler();
+  if (!compiler) throw new Error('The addon needs Linux on x86-64, and gcc or clang.');
+  await buildAddon(compiler);
+}

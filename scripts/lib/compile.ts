@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
+import { fingerprint } from './c-sources.js';
+import { fromRoot } from './paths.js';
+import { mapOnCores, run } from './process.js';
+
+const COMMON_FLAGS = [
+  '-std=c11',
+  '-Inative',
+  '-ffreestanding',
+  '-fno-strict-aliasing',
+  '-fvisibility=hidden',
+  ...['all', 'extra', 'error', 'shadow', 'vla', 'missing-prototypes'].map((name) => `-W${name}`),
+];
+
+/** The kernels are vectorised by hand; the auto-vectoriser only adds bytes. */
+const WASM_FLAGS = [
+  ...COMMON_FLAGS,
+  '-O2',
+  '-fno-vectorize',
+  '-fno-slp-vectorize',
+  '-fno-unroll-loops',
+];
+
+/** For x86-64 code that has to run on any processor, and for the portable vectors. */
+export const BASELINE_FLAGS = [...COMMON_FLAGS, '-O2', '-fPIC', '-fno-stack-protector'];
+export const AVX2_FLAGS = [...BASELINE_FLAGS, '-mavx2', '-mbmi', '-mbmi2', '-maes', '-mpopcnt'];
+
+export const WASM_VARIANTS = {
+  simd: [...WASM_FLAGS, '-msimd128'],
+  scalar: WASM_FLAGS,
+};
+export type WasmVariant = keyof typeof WASM_VARIANTS;
+
+/** With the stack first, an overflow traps rather than running into the data. */
+export const WASM_LINK_FLAGS = ['--no-entry', '--stack-first', '-z', 'stack-size=196608'];
+
+/** Writes a file under a temporary name, so that a parallel or interrupted build never sees half. */
+export async function writeAtomically(
+  path: string,
+  write: (temporary: string) => Promise<unknown>,
+): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true });
+  const temporary = join(dirname(path), `${randomUUID()}-${basename(path)}`);
+  await write(temporary);
+  renameSync(temporary, path);
+}
+
+/** emcc looks on PATH for the clang and Python that were installed beside it. */
+function besideOnPath(program: string): NodeJS.ProcessEnv {
+  return { PATH: `${dirname(program)}${delimiter}${process.env.PATH}` };
+}
+
+/** Compiles each source to an object file, cached in build/ by content. Returns their paths. */
+export function compile(
+  compiler: string,
+  flags: readonly string[],
+  sources: readonly string[],
+): Promise<string[]> {
+  return mapOnCores(sources, async (source) => {
+    const key = fingerprint([compiler, ...flags], [source]).slice(0, 20);
+    const object = fromRoot('build/objects', `${basename(source, '.c')}-${key}.o`);
+    if (!existsSync(object)) {
+      await writeAtomically(object, (temporary) =>
+        run(compiler, [...flags, '-c', source, '-o', temporary], besideOnPath(compiler)),
+      );
+    }
+    return object;
+  });
+}
+
+let llvmRoot: Promise<string> | undefined;
+
+/** Links with wasm-ld itself: emcc would add a libc, imports and glue that the kernels never use. */
+export async function linkWasm(
+  emcc: string,
+  flags: readonly string[],
+  objects: readonly string[],
+  output: string,
+): Promise<void> {
+  llvmRoot ??= run(join(dirname(emcc), 'em-config'), ['LLVM_ROOT'], besideOnPath(emcc));
+  const linker = join((await llvmRoot).trim(), 'wasm-ld');
+  await writeAtomically(output, (temporary) =>
+    run(linker, [...WASM_LINK_FLAGS, ...flags, ...objects, '-o', temporary]),
+  );
+}

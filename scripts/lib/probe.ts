@@ -1,0 +1,95 @@
+// A probe is a C file of `PROBE(name)` functions (see native/probe/probe.h). Tests and benchmarks use
+// probes to reach single kernels, which the shipped binaries do not export.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { fingerprint, linkedSources } from './c-sources.js';
+import {
+  AVX2_FLAGS,
+  BASELINE_FLAGS,
+  compile,
+  linkWasm,
+  WASM_VARIANTS,
+  writeAtomically,
+} from './compile.js';
+import { fromRoot } from './paths.js';
+import { run } from './process.js';
+import { EMSCRIPTEN, ensureTool, findCompiler } from './toolchain.js';
+
+export type ProbeTarget = 'native-avx2' | 'native-portable' | 'wasm-simd' | 'wasm';
+
+export interface ProbeResult {
+  /** What the function returned: for a test, 0 or the line of the check that failed. */
+  readonly value: number;
+  /** The bytes that it left in its buffer. */
+  readonly output: Uint8Array;
+  readonly nanoseconds: number;
+}
+
+/** Calls a function with `input` at the start of its buffer, and reads back `outputLength` bytes. */
+export type Probe = (
+  name: string,
+  options?: { argument?: number; input?: Uint8Array; outputLength?: number },
+) => ProbeResult;
+
+const BUFFER_BYTES = 1 << 20;
+
+function wasmProbe(path: string): Probe {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(path)));
+  const memory = exports.memory as WebAssembly.Memory;
+  const start = memory.buffer.byteLength;
+  memory.grow(BUFFER_BYTES / 65536);
+  const buffer = new Uint8Array(memory.buffer, start, BUFFER_BYTES);
+  return (name, { argument = 0, input, outputLength = 0 } = {}) => {
+    if (input) buffer.set(input);
+    const call = exports[name] as (buffer: number, argument: number) => number;
+    const before = performance.now();
+    const value = call(start, argument);
+    const nanoseconds = (performance.now() - before) * 1e6;
+    return { value, output: buffer.slice(0, outputLength), nanoseconds };
+  };
+}
+
+function nativeProbe(path: string): Probe {
+  return (name, { argument = 0, input, outputLength = 0 } = {}) => {
+    const child = spawnSync(path, [name, String(argument), String(outputLength)], {
+      input: input ?? '',
+      maxBuffer: 2 * BUFFER_BYTES,
+    });
+    if (child.status !== 0) {
+      throw new Error(`${name} ended with ${child.signal ?? child.status}\n${child.stderr}`);
+    }
+    return {
+      value: Number(child.stdout.readBigInt64LE(0)),
+      nanoseconds: Number(child.stdout.readBigInt64LE(8)),
+      output: new Uint8Array(child.stdout.subarray(16)),
+    };
+  };
+}
+
+/** Compiles a probe with the kernels that it includes, at release flags plus `extraFlags`. */
+export async function buildProbe(
+  source: string,
+  target: ProbeTarget,
+  extraFlags: readonly string[] = [],
+): Promise<Probe> {
+  const sources = linkedSources([source]);
+  const key = fingerprint([target, ...extraFlags], sources).slice(0, 12);
+  const output = fromRoot('build/probes', `${basename(source, '.c')}-${target}-${key}`);
+
+  if (target === 'wasm' || target === 'wasm-simd') {
+    const emcc = await ensureTool(EMSCRIPTEN);
+    const flags = [...WASM_VARIANTS[target === 'wasm' ? 'scalar' : 'simd'], ...extraFlags];
+    await linkWasm(emcc, [], await compile(emcc, flags, sources), output);
+    return wasmProbe(output);
+  }
+
+  const compiler = findCompiler();
+  if (!compiler) throw new Error('Native probes need gcc or clang.');
+  const flags = [...(target === 'native-avx2' ? AVX2_FLAGS : BASELINE_FLAGS), ...extraFlags];
+  const objects = await compile(compiler, flags, [...sources, 'native/probe/main.c']);
+  await writeAtomically(output, (temporary) =>
+    run(compiler, ['-rdynamic', ...extraFlags, ...objects, '-ldl', '-o', temporary]),
+  );
+  return nativeProbe(output);
+}

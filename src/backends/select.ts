@@ -1,0 +1,30 @@
+import type { Backend } from '../types.js';
+import type { Host } from './host.js';
+import { nativeHost } from './native.js';
+import { hasSimd, type WasmImport, wasmHost } from './wasm.js';
+
+/** Gives the named backend for one family, or else the fastest that works. */
+export type HostLoader = (backend: Backend | undefined) => Host | Promise<Host>;
+
+export function hostLoader(modules: Record<'wasm-simd' | 'wasm', WasmImport>): HostLoader {
+  const instances = new Map<Backend, Promise<Host>>();
+
+  function instance(backend: 'wasm-simd' | 'wasm'): Promise<Host> {
+    let host = instances.get(backend);
+    if (!host) {
+      host = wasmHost(backend, modules[backend]);
+      instances.set(backend, host);
+      host.catch(() => instances.delete(backend)); // a failed download may succeed next time
+    }
+    return host;
+  }
+
+  return (backend) => {
+    if (backend) return backend === 'native-avx2' ? nativeHost() : instance(backend);
+    try {
+      return nativeHost();
+    } catch {
+      return instance(hasSimd() ? 'wasm-simd' : 'wasm');
+    }
+  };
+}

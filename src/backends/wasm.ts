@@ -1,0 +1,96 @@
+import { KemError } from '../errors.js';
+import { align, type Host, type Region } from './host.js';
+
+/** Imports a family's module on demand. The build turns each import into a chunk of its own. */
+export type WasmImport = () => Promise<{ default: string | WebAssembly.Module }>;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  heap_start(): number;
+  context_bytes: Host['contextBytes'];
+  setup: Host['setup'];
+  run: Host['run'];
+  hash: Host['hash'];
+}
+
+const PAGE_BYTES = 65536;
+
+/** The smallest module that needs SIMD: it declares one function type that takes a v128. */
+const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 1, 123, 0];
+
+function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
+  const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array<ArrayBuffer> };
+  if (fromBase64) return fromBase64(text);
+  // Reached through globalThis, so that bundlers add no polyfill for it.
+  if (globalThis.Buffer) return globalThis.Buffer.from(text, 'base64');
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+export function hasWebAssembly(): boolean {
+  return typeof WebAssembly === 'object';
+}
+
+export function hasSimd(): boolean {
+  return hasWebAssembly() && WebAssembly.validate(new Uint8Array(SIMD_PROBE));
+}
+
+function unavailable(message: string, cause?: unknown): KemError {
+  return new KemError('ERR_BACKEND_UNAVAILABLE', message, { cause });
+}
+
+async function instantiate(source: WasmImport): Promise<Exports> {
+  const { default: module } = await source().catch((cause: unknown) => {
+    throw unavailable(
+      'The script that holds the WebAssembly module failed to load. Check the connection, and that every chunk of the bundle is deployed.',
+      cause,
+    );
+  });
+  try {
+    const compiled =
+      typeof module === 'string' ? new WebAssembly.Module(decodeBase64(module)) : module;
+    return new WebAssembly.Instance(compiled).exports as unknown as Exports;
+  } catch (cause) {
+    throw unavailable(
+      `WebAssembly could not be compiled here (${(cause as Error).message}). If a Content Security Policy blocks it, add 'wasm-unsafe-eval' to script-src.`,
+      cause,
+    );
+  }
+}
+
+export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport): Promise<Host> {
+  if (!hasWebAssembly()) {
+    throw unavailable(
+      'This runtime has no WebAssembly. Turn off the mode that removes it (such as --jitless or a lockdown mode), or use another runtime.',
+    );
+  }
+  if (backend === 'wasm-simd' && !hasSimd()) {
+    throw unavailable(
+      "This runtime has no WebAssembly SIMD. Use the backend 'wasm', or name none.",
+    );
+  }
+  const exports = await instantiate(source);
+  const { memory } = exports;
+  let end = align(exports.heap_start());
+
+  function allocate(length: number): Region {
+    const start = end;
+    const shortfall = start + length - memory.buffer.byteLength;
+    if (shortfall > 0) memory.grow(Math.ceil(shortfall / PAGE_BYTES));
+    end = align(start + length);
+    let bytes = new Uint8Array(0);
+    return {
+      handle: start,
+      view() {
+        // Growing the memory detaches older views, which then have no length.
+        if (bytes.length === 0) bytes = new Uint8Array(memory.buffer, start, length);
+        return bytes;
+      },
+    };
+  }
+
+  const { context_bytes: contextBytes, setup, run, hash } = exports;
+  return { backend, allocate, contextBytes, setup, run, hash };
+}

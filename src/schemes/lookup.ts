@@ -1,0 +1,57 @@
+import { describeType, KemError, quote } from '../errors.js';
+
+interface Named {
+  readonly name: string;
+}
+
+const SUGGESTIONS = 3;
+const LONGEST_COMPARED = 64;
+
+function letterPairs(name: string): string[] {
+  const letters = name.toLowerCase().replace(/[^a-z0-9]/g, '');
+  return Array.from(letters.slice(1), (_, index) => letters.slice(index, index + 2));
+}
+
+/** Ranks by the share of letter pairs in common, which forgives typos and missing parts alike. */
+function nearestNames(name: string, known: readonly Named[]): string[] {
+  const wanted = new Set(letterPairs(name.slice(0, LONGEST_COMPARED)));
+  const ranked = known.map((scheme) => {
+    const pairs = new Set(letterPairs(scheme.name));
+    const shared = [...pairs].filter((pair) => wanted.has(pair)).length;
+    return { name: scheme.name, score: shared / (pairs.size + wanted.size) };
+  });
+  ranked.sort((a, b) => b.score - a.score);
+  return ranked.slice(0, SUGGESTIONS).map((entry) => entry.name);
+}
+
+/** Finds a scheme without regard to case. `entry` names a one-family entry point for the error. */
+export function findScheme<Scheme extends Named>(
+  name: unknown,
+  known: readonly Scheme[],
+  entry?: string,
+): Scheme {
+  if (typeof name !== 'string') {
+    throw new KemError(
+      'ERR_INVALID_TYPE',
+      `The scheme name must be a string, got ${describeType(name)}`,
+    );
+  }
+  const wanted = name.toLowerCase();
+  const scheme = known.find((candidate) => candidate.name.toLowerCase() === wanted);
+  if (scheme) return scheme;
+
+  const advice = wanted.includes('kyber')
+    ? 'Kyber is not offered. Its successor ML-KEM (ML-KEM-512, ML-KEM-768, ML-KEM-1024) differs from it, and the two do not interoperate.'
+    : `The nearest are ${nearestNames(name, known).join(', ')}.`;
+  const scope = entry ? ` in ${entry} (import from lattice-kem for every family)` : '';
+  throw new KemError('ERR_UNKNOWN_SCHEME', `Unknown scheme ${quote(name)}${scope}. ${advice}`);
+}
+
+const HYBRID_PREFIX = 'x25519+';
+
+/** The inner scheme's name if `name` is `X25519+<name>`. */
+export function innerSchemeName(name: unknown): string | undefined {
+  return typeof name === 'string' && name.toLowerCase().startsWith(HYBRID_PREFIX)
+    ? name.slice(HYBRID_PREFIX.length)
+    : undefined;
+}

@@ -1,0 +1,99 @@
+/**
+ * Where the arithmetic runs, fastest first: the Node addon on x86-64 with AVX2, WebAssembly with
+ * 128-bit SIMD, or plain WebAssembly. All three give the same bytes.
+ */
+export type Backend = 'native-avx2' | 'wasm-simd' | 'wasm';
+
+/** Any `ArrayBuffer` or view of one, such as a `Buffer` or `DataView`. Inputs are never changed. */
+export type Bytes = ArrayBufferLike | ArrayBufferView;
+
+/** A `Uint8Array` that owns its whole buffer, so it can be transferred or given to WebCrypto. */
+export type OwnedBytes = ReturnType<Uint8Array['slice']>;
+
+export interface LoadOptions {
+  /** The default is the fastest that works. Naming one that cannot run here is an error. */
+  backend?: Backend | undefined;
+  /** Allows a scheme whose `status` is `'insecure'`. */
+  allowInsecure?: boolean | undefined;
+}
+
+/** Sizes in bytes. */
+export interface Lengths {
+  readonly publicKey: number;
+  /** What `SecretKey.export()` returns. */
+  readonly secretKey: number;
+  readonly ciphertext: number;
+  readonly sharedSecret: number;
+  /** All the randomness of one key pair: the argument of `keyPairFromSeed`. */
+  readonly seed: number;
+  /** All the randomness of one encapsulation. */
+  readonly coins: number;
+}
+
+export interface SchemeInfo {
+  readonly name: string;
+  /**
+   * `standard`: defined by a standard or a standards draft. `research`: from a paper, for study.
+   * `insecure`: meant to be broken.
+   */
+  readonly status: 'standard' | 'research' | 'insecure';
+  /** May a secret key decapsulate twice? If not, `decapsulate` destroys it. */
+  readonly reusable: boolean;
+  readonly lengths: Lengths;
+}
+
+/** A public key that has been checked and expanded once, for repeated encapsulation. */
+export interface PublicKey {
+  /** The key's bytes, as they are sent. */
+  export(): OwnedBytes;
+}
+
+/**
+ * A secret key. It shows nothing to `console.log`, `JSON.stringify` or `structuredClone`, and works
+ * with any `Kem` of the same name, whatever the backend.
+ */
+export interface SecretKey {
+  /** A copy of the key's bytes, for `importSecretKey`. Wiping the copy is up to you. */
+  export(): OwnedBytes;
+  /**
+   * A copy of the seed, for the schemes that store keys as seeds: ML-KEM, X-Wing and
+   * `X25519+<name>`. `undefined` for other schemes, and for a key imported in expanded form.
+   */
+  exportSeed(): OwnedBytes | undefined;
+  /** Wipes the key. Any later use throws `ERR_KEY_DESTROYED`; destroying twice is harmless. */
+  destroy(): void;
+  /** The same as `destroy`, for `using` declarations. */
+  [Symbol.dispose](): void;
+}
+
+export interface KeyPair {
+  publicKey: OwnedBytes;
+  secretKey: SecretKey;
+}
+
+export interface Encapsulation {
+  /** Send this to the holder of the secret key. */
+  ciphertext: OwnedBytes;
+  /** Keep this: it is what `decapsulate` gives the other side. */
+  sharedSecret: OwnedBytes;
+}
+
+/** One key encapsulation scheme on one backend. Every method is synchronous. */
+export interface Kem extends SchemeInfo {
+  readonly backend: Backend;
+  /** Makes a key pair from the platform's secure random source. */
+  generateKeyPair(): KeyPair;
+  /** Derives a key pair from `lengths.seed` secret random bytes. Never use one seed for two schemes. */
+  keyPairFromSeed(seed: Bytes): KeyPair;
+  /** Checks and expands a public key once, so that each encapsulation to it costs less. */
+  importPublicKey(bytes: Bytes): PublicKey;
+  /** Reads what `SecretKey.export()` or `SecretKey.exportSeed()` returned. */
+  importSecretKey(bytes: Bytes): SecretKey;
+  /** Makes a fresh shared secret, and the ciphertext that carries it to the key's holder. */
+  encapsulate(publicKey: Bytes | PublicKey): Encapsulation;
+  /**
+   * Recovers the shared secret. A ciphertext that was tampered with gives a different secret or the
+   * same one, not an error. Where `reusable` is false, this destroys the key.
+   */
+  decapsulate(ciphertext: Bytes, secretKey: SecretKey): OwnedBytes;
+}
