@@ -1,0 +1,155 @@
+import { describeType, quote } from '../errors.js';
+import { e8Figures, strideBound } from './e8.js';
+import {
+  type Fields,
+  integer,
+  invalid,
+  limitedInteger,
+  real,
+  refuseOtherFields,
+  tooLarge,
+} from './fields.js';
+import { frodoFigures } from './frodo.js';
+import { meanSquare, symmetricLaw } from './law.js';
+import { bitWidth } from './numeric.js';
+import { KEY_BITS, repetitionFigures } from './repetition.js';
+import type { E8Parameters, LatticeFigures, Sizes } from './types.js';
+
+type SizedFigures = LatticeFigures & { readonly sizes: Sizes };
+
+// Together these keep every transform within 2^22 points. docs/analysis.md lists them.
+const MAX_N = 2048;
+const MAX_Q = 2 ** 17;
+const MAX_ETA = 32;
+const MAX_WEIGHTS = 32;
+const MAX_SIGMA = 100;
+const MAX_RENYI_ORDER = 1e6;
+/** The repetition code's analysis lists every vector of n / 256 values of the narrower noise. */
+const MAX_VECTORS = 2 ** 21;
+
+/** Below this the attacker's lattice is smaller than the smallest block that core-SVP models. */
+const MIN_N = 32;
+const MIN_SIGMA = 0.1;
+const MIN_RENYI_ORDER = 1.01;
+const DEFAULT_RENYI_ORDER = 100;
+
+const RING_SEED_BYTES = 32;
+const FRODO_SEED_BYTES = 16;
+
+function ringDegree(value: unknown, least: number): number {
+  const n = integer('n', value, 1);
+  let twos = 1;
+  while (n % (2 * twos) === 0) twos *= 2;
+  if (twos !== n) {
+    const factor = twos === 1 ? 'X + 1' : `X^${twos} + 1`;
+    throw invalid(
+      `n must be a power of two, got ${n}: X^${n} + 1 has the factor ${factor} over the integers, so a key would fold into a much easier instance of dimension ${twos}`,
+    );
+  }
+  return limitedInteger('n', n, least, MAX_N);
+}
+
+/** Noise that wraps around q is not the distribution that the figures would describe. */
+function checkNoiseFits(name: string, reach: number, q: number): void {
+  if (2 * reach >= q) {
+    throw invalid(`q must exceed ${2 * reach} to hold the noise that ${name} gives, got ${q}`);
+  }
+}
+
+function noiseWidth(fields: Fields, name: string, q: number): number {
+  const eta = limitedInteger(name, fields[name], 1, MAX_ETA);
+  checkNoiseFits(name, eta, q);
+  return eta;
+}
+
+function ring(fields: Fields): SizedFigures {
+  refuseOtherFields(fields, ['n', 'q', 'etaSecret', 'etaError', 't']);
+  const n = ringDegree(fields.n, KEY_BITS);
+  const q = limitedInteger('q', fields.q, 3, MAX_Q);
+  const etaSecret = noiseWidth(fields, 'etaSecret', q);
+  const etaError = noiseWidth(fields, 'etaError', q);
+  const t = integer('t', fields.t, 2, 2 ** bitWidth(q));
+  const narrower = Math.min(etaSecret, etaError);
+  const widest = Math.floor((MAX_VECTORS ** (KEY_BITS / n) - 1) / 2);
+  if (narrower > widest) {
+    throw tooLarge('The smaller of etaSecret and etaError', widest, narrower, ` when n is ${n}`);
+  }
+  return {
+    sizes: {
+      publicKey: (n * bitWidth(q)) / 8 + RING_SEED_BYTES,
+      ciphertext: (n * (bitWidth(q) + bitWidth(t))) / 8,
+      sharedSecret: KEY_BITS / 8,
+    },
+    ...repetitionFigures({ kind: 'ring', n, q, etaSecret, etaError, t }, false),
+  };
+}
+
+function e8(fields: Fields): SizedFigures {
+  refuseOtherFields(fields, ['n', 'q', 'eta', 'du', 'dv']);
+  const n = ringDegree(fields.n, MIN_N);
+  const q = limitedInteger('q', fields.q, 3, MAX_Q);
+  if (q % 2 === 0) throw invalid(`q must be odd, as the code is scaled by (q - 1) / 2, got ${q}`);
+  const eta = noiseWidth(fields, 'eta', q);
+  const du = integer('du', fields.du, 1, bitWidth(q));
+  const dv = integer('dv', fields.dv, 1, bitWidth(q));
+  const set: E8Parameters = { kind: 'e8', n, q, eta, du, dv };
+  return {
+    sizes: {
+      publicKey: (n * bitWidth(q)) / 8 + RING_SEED_BYTES,
+      ciphertext: (n * (du + dv)) / 8,
+      sharedSecret: n / 16,
+    },
+    ...e8Figures(set, strideBound(set)),
+  };
+}
+
+function noiseWeights(value: unknown, q: number): number[] {
+  if (!Array.isArray(value)) {
+    throw invalid(
+      `noise must be an array of the weights of 0, ±1, ±2, …, got ${describeType(value)}`,
+    );
+  }
+  if (value.length > MAX_WEIGHTS) throw tooLarge('The length of noise', MAX_WEIGHTS, value.length);
+  const weights = Array.from(value, (weight, x) => real(`noise[${x}]`, weight, 0));
+  const reach = weights.findLastIndex((weight) => weight > 0);
+  if (reach < 1) throw invalid('noise must give weight to a value other than 0, got none');
+  checkNoiseFits('noise', reach, q);
+  return weights;
+}
+
+function frodo(fields: Fields, kind: 'frodo' | 'frodokem'): SizedFigures {
+  refuseOtherFields(fields, ['n', 'q', 'bitsPerEntry', 'noise', 'sigma', 'renyiOrder']);
+  const n = limitedInteger('n', fields.n, MIN_N, MAX_N);
+  const q = limitedInteger('q', fields.q, 8, MAX_Q);
+  const logQ = bitWidth(q);
+  if (q !== 2 ** logQ) throw invalid(`q must be a power of two, got ${q}`);
+  // Rounding needs one bit below the key bits, and the hint one more.
+  const spareBits = kind === 'frodo' ? 2 : 1;
+  const bitsPerEntry = integer('bitsPerEntry', fields.bitsPerEntry, 1, logQ - spareBits);
+  const noise = noiseWeights(fields.noise, q);
+  const deviation = real(
+    'The deviation of noise',
+    Math.sqrt(meanSquare(symmetricLaw(noise))),
+    MIN_SIGMA,
+  );
+  const { sigma: givenSigma = deviation, renyiOrder: givenOrder = DEFAULT_RENYI_ORDER } = fields;
+  const sigma = real('sigma', givenSigma, MIN_SIGMA, MAX_SIGMA);
+  const renyiOrder = real('renyiOrder', givenOrder, MIN_RENYI_ORDER, MAX_RENYI_ORDER);
+  return {
+    sizes: {
+      publicKey: FRODO_SEED_BYTES + n * logQ,
+      ciphertext: n * logQ + 8 * (kind === 'frodo' ? 1 : logQ),
+      sharedSecret: 8 * bitsPerEntry,
+    },
+    ...frodoFigures({ kind, n, q, bitsPerEntry, noise, sigma, renyiOrder }),
+  };
+}
+
+export function customFigures(parameters: object): SizedFigures {
+  const fields = parameters as Fields;
+  const { kind } = fields;
+  if (kind === 'ring') return ring(fields);
+  if (kind === 'e8') return e8(fields);
+  if (kind === 'frodo' || kind === 'frodokem') return frodo(fields, kind);
+  throw invalid(`kind must be "ring", "e8", "frodo" or "frodokem", got ${quote(kind)}`);
+}

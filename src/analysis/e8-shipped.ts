@@ -1,0 +1,89 @@
+// The failure bound of the named AKCN-E8 sets, in their own rings and blocks. With Y = X^16 a ring
+// element is D = n / 16 rows of 16 lanes, and a block lies in one lane. Along a direction y, each
+// product adds 16 independent bilinear forms in D variables, whose matrix is a Hankel matrix of y.
+import { failureDirections } from './e8.js';
+import { meanSquare, roundingLaw, tilted } from './law.js';
+import { addAt, logSumExp, memoized, valleyMinimum } from './numeric.js';
+import { logDeterminant, type Tridiagonal, tridiagonalize } from './tridiagonal.js';
+import type { E8Parameters } from './types.js';
+
+const LANES = 16;
+/** Rows from one coordinate of a block to the next. */
+const ROW_STRIDE = 13;
+const TILT_STEPS = 2 ** 11;
+
+/** Where n is no power of two, the modulus is 1 - Z + Z² - … in a power Z of X, with this degree. */
+const ALTERNATING_DEGREES: Readonly<Record<number, number>> = { 640: 4, 768: 2 };
+
+/** Y^k for k < 2D, reduced over the integers. */
+function reducedPowers(n: number): Float64Array[] {
+  const rows = n / LANES;
+  const degree = ALTERNATING_DEGREES[n] ?? 1;
+  let power = new Float64Array(rows);
+  power[0] = 1;
+  return Array.from({ length: 2 * rows }, () => {
+    const current = power;
+    const overflow = current[rows - 1] as number;
+    power = new Float64Array(rows);
+    power.set(current.subarray(0, -1), 1);
+    for (let term = 0; term < degree; term++) {
+      addAt(power, (term * rows) / degree, term % 2 ? overflow : -overflow);
+    }
+    return current;
+  });
+}
+
+/** For each direction, its form where the lanes' sum stays below 16 and where it carries into Y. */
+function directionForms(n: number, groups: number): (readonly [Tridiagonal, Tridiagonal])[] {
+  const rows = n / LANES;
+  const powers = reducedPowers(n);
+  return failureDirections().flatMap((y) =>
+    Array.from({ length: groups }, (_, group) => {
+      const along = powers.map((power) =>
+        y.reduce(
+          (sum, sign, j) => sum + sign * (power[(8 * group + ROW_STRIDE * j) % rows] as number),
+          0,
+        ),
+      );
+      const form = (carry: number) =>
+        tridiagonalize(rows, (i, j) => along[i + j + carry] as number);
+      return [form(0), form(1)] as const;
+    }),
+  );
+}
+
+export function shippedBound({ n, q, eta, du, dv }: E8Parameters): number {
+  const variance = eta / 2;
+  const roundedScale = Math.sqrt(variance * (variance + meanSquare(roundingLaw(q, 2 ** du))));
+  // A non-zero symmetric integer matrix has an eigenvalue of size 1 or more, which bounds θ.
+  const thetaAt = (step: number): number => step / TILT_STEPS / roundedScale;
+  const rounding = roundingLaw(q, 2 ** dv);
+  const besideProducts = memoized((step: number) => {
+    const theta = thetaAt(step);
+    const worse = Math.max(tilted(rounding, theta).cumulant, tilted(rounding, -theta).cumulant);
+    return 4 * ((theta * theta * variance) / 2 + worse) - theta * (q - 3);
+  });
+  const cumulantOf = (form: Tridiagonal) =>
+    memoized((step: number) => {
+      const theta = thetaAt(step);
+      return (
+        -(logDeterminant(form, theta * variance) + logDeterminant(form, theta * roundedScale)) / 2
+      );
+    });
+
+  // Modulo X^n + 1 a shift only changes signs, so every group of 16 blocks is like the first.
+  const groups = n / LANES / 8;
+  const distinctGroups = n in ALTERNATING_DEGREES ? groups : 1;
+  const terms = directionForms(n, distinctGroups).flatMap((forms) => {
+    const direct = cumulantOf(forms[0]);
+    const carried = cumulantOf(forms[1]);
+    return Array.from({ length: LANES }, (_, lane) =>
+      valleyMinimum((step) => {
+        const carries = LANES - 1 - lane;
+        const products = (lane + 1) * direct(step) + (carries > 0 ? carries * carried(step) : 0);
+        return products + besideProducts(step);
+      }, TILT_STEPS),
+    );
+  });
+  return Math.log2((2 * groups) / distinctGroups) + logSumExp(terms) / Math.LN2;
+}

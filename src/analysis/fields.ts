@@ -1,0 +1,51 @@
+// Reads the fields of custom parameters, and says what is wrong with one.
+import { KemError, quote } from '../errors.js';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function invalid(message: string): KemError {
+  return new KemError('ERR_INVALID_PARAMETERS', message);
+}
+
+export function tooLarge(name: string, limit: number, value: number, when = ''): KemError {
+  return new KemError(
+    'ERR_PARAMETERS_TOO_LARGE',
+    `${name} can be analysed up to ${limit}${when}, got ${value}`,
+  );
+}
+
+function show(value: unknown): string {
+  return typeof value === 'number' ? String(value) : quote(value);
+}
+
+/** A misspelt optional field would otherwise be ignored, and the figures be for other parameters. */
+export function refuseOtherFields(fields: Fields, known: readonly string[]): void {
+  const other = Object.keys(fields).find((key) => key !== 'kind' && !known.includes(key));
+  if (other !== undefined) {
+    throw invalid(`Kind ${quote(fields.kind)} takes ${known.join(', ')}, got ${quote(other)}`);
+  }
+}
+
+/** An integer for which only least..most make sense. */
+export function integer(name: string, value: unknown, least: number, most = Infinity): number {
+  if (typeof value !== 'number' || !Number.isInteger(value) || value < least || value > most) {
+    const range = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
+    throw invalid(`${name} must be an integer ${range}, got ${show(value)}`);
+  }
+  return value;
+}
+
+/** An integer that would make sense above `limit`, but take too long. */
+export function limitedInteger(name: string, value: unknown, least: number, limit: number): number {
+  const checked = integer(name, value, least);
+  if (checked > limit) throw tooLarge(name, limit, checked);
+  return checked;
+}
+
+export function real(name: string, value: unknown, least: number, limit = Infinity): number {
+  if (typeof value !== 'number' || !Number.isFinite(value) || value < least) {
+    throw invalid(`${name} must be a finite number of at least ${least}, got ${show(value)}`);
+  }
+  if (value > limit) throw tooLarge(name, limit, value);
+  return value;
+}

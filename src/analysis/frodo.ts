@@ -1,0 +1,60 @@
+import { cheaperAttack, coreSvp } from './core-svp.js';
+import { type Law, productLaw, symmetricLaw } from './law.js';
+import { bitsAfterReduction, renyi } from './renyi.js';
+import { type Sum, type Tail, upperTail } from './tail.js';
+import type { FrodoParameters, LatticeFigures, PerCostModel } from './types.js';
+
+const SIDE = 8;
+const ENTRIES = SIDE * SIDE;
+
+export interface FrodoSet extends FrodoParameters {
+  readonly sigma: number;
+  readonly renyiOrder: number;
+}
+
+/** The weights that a sampler's thresholds give to 16 random bits, one of which is the sign. */
+export function thresholdWeights(thresholds: readonly number[]): number[] {
+  return [...thresholds, 2 ** 15 - 1].map((threshold, magnitude) =>
+    magnitude === 0 ? 2 * (threshold + 1) : threshold - (thresholds[magnitude - 1] as number),
+  );
+}
+
+function frodoTail({ kind, n, q, bitsPerEntry }: FrodoSet, noise: Law): Tail {
+  const sum: Sum = [
+    [2 * n, productLaw(noise, noise)],
+    [1, noise],
+  ];
+  const step = q / 2 ** bitsPerEntry;
+  if (kind === 'frodokem') return upperTail(sum, step / 2, 2 * ENTRIES);
+  // A hint always absorbs a quarter step and never three. In between, the entry's position decides.
+  const safe = step / 4;
+  return upperTail(sum, safe + 1, 2 * ENTRIES, (x) => Math.min(1, (x - safe) / (2 * safe)));
+}
+
+export function frodoFigures(set: FrodoSet): LatticeFigures {
+  const { n, q, sigma } = set;
+  const noise = symmetricLaw(set.noise);
+  const attacks = coreSvp({
+    n,
+    q,
+    sigmaSecret: sigma,
+    sigmaError: sigma,
+    maxSamples: n + SIDE,
+    convention: 'frodo',
+  });
+  const reduced = (model: keyof PerCostModel<number>): number =>
+    bitsAfterReduction(cheaperAttack(attacks, model), noise, sigma, 2 * SIDE * n + ENTRIES);
+  return {
+    failure: frodoTail(set, noise),
+    attacks,
+    renyi: {
+      ...renyi(noise, sigma, set.renyiOrder),
+      afterReduction: {
+        classical: reduced('classical'),
+        quantum: reduced('quantum'),
+        plausible: reduced('plausible'),
+        basis: 'estimate',
+      },
+    },
+  };
+}
