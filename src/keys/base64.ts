@@ -1,0 +1,73 @@
+// Base64 by masks. The platform's coders look characters up in tables, and leave strings behind
+// that cannot be wiped.
+import type { Scratch } from './scratch.js';
+
+export const PADDING = 0x3d;
+
+/** All ones if low <= value <= high, else zero. All three lie in 0..255. */
+function within(value: number, low: number, high: number): number {
+  return ((low - 1 - value) & (value - high - 1)) >> 8;
+}
+
+function toCharacter(sextet: number, url: boolean): number {
+  return (
+    (within(sextet, 0, 25) & (sextet + 0x41)) | // A-Z
+    (within(sextet, 26, 51) & (sextet - 26 + 0x61)) | // a-z
+    (within(sextet, 52, 61) & (sextet - 52 + 0x30)) | // 0-9
+    (within(sextet, 62, 62) & (url ? 0x2d : 0x2b)) | // - or +
+    (within(sextet, 63, 63) & (url ? 0x5f : 0x2f)) // _ or /
+  );
+}
+
+/** Gives 0..63 for a character of either alphabet, and -1 for any other. */
+function toSextet(code: number): number {
+  const plusOne =
+    (within(code, 0x41, 0x5a) & (code - 0x41 + 1)) |
+    (within(code, 0x61, 0x7a) & (code - 0x61 + 27)) |
+    (within(code, 0x30, 0x39) & (code - 0x30 + 53)) |
+    ((within(code, 0x2b, 0x2b) | within(code, 0x2d, 0x2d)) & 63) |
+    ((within(code, 0x2f, 0x2f) | within(code, 0x5f, 0x5f)) & 64);
+  return plusOne - 1;
+}
+
+/** Gives ASCII: padded for `base64`, unpadded for `base64url`. */
+export function encodeBase64(
+  bytes: Uint8Array,
+  alphabet: 'base64' | 'base64url',
+  scratch: Scratch,
+): Uint8Array {
+  const url = alphabet === 'base64url';
+  const characters = Math.ceil((8 * bytes.length) / 6);
+  const text = scratch.allocate(url ? characters : 4 * Math.ceil(characters / 4));
+  for (let i = 0; i < characters; i++) {
+    const first = (6 * i) >> 3;
+    const pair = ((bytes[first] as number) << 8) | (bytes[first + 1] ?? 0);
+    text[i] = toCharacter((pair >> (10 - ((6 * i) & 7))) & 63, url);
+  }
+  return text.fill(PADDING, characters);
+}
+
+/** Takes either alphabet, padded or not. Gives `undefined` for anything but base64. */
+export function decodeBase64(text: Uint8Array, scratch: Scratch): Uint8Array | undefined {
+  let characters = text.length;
+  while (characters > text.length - 2 && text[characters - 1] === PADDING) characters--;
+  if (characters % 4 === 1) return undefined;
+
+  const bytes = scratch.allocate((6 * characters) >> 3);
+  let invalid = 0;
+  let pending = 0;
+  let pendingBits = 0;
+  for (let i = 0, written = 0; i < characters; i++) {
+    const sextet = toSextet(text[i] as number);
+    invalid |= sextet >> 8;
+    pending = (pending << 6) | (sextet & 63);
+    pendingBits += 6;
+    if (pendingBits >= 8) {
+      pendingBits -= 8;
+      bytes[written++] = pending >> pendingBits;
+      pending &= (1 << pendingBits) - 1;
+    }
+  }
+  // An encoder leaves the spare bits of the last character at zero.
+  return (invalid | pending) === 0 ? bytes : undefined;
+}
