@@ -1,0 +1,221 @@
+/*
+ * FrodoKEM and eFrodoKEM (draft-longa-cfrg-frodokem). A prepared public key is the key followed by
+ * its hash. A secret key is its own prepared form.
+ */
+#include "bytes.h"
+#include "hash/keccak.h"
+#include "kem/construction.h"
+#include "multiply.h"
+#include "noise.h"
+#include "pack.h"
+#include "public_matrix.h"
+
+#define MAX_SECRET_BYTES 32
+#define KEY_NOISE_TAG 0x5f
+#define CIPHERTEXT_NOISE_TAG 0x96
+
+typedef struct {
+  frodo_scheme frodo;
+  keccak_mode hash;
+  /* Lengths in bytes. `secret` is also that of the message, the keys k and s, and the key's hash.
+   */
+  size_t secret, salt, noise_seed, public_key, ciphertext, secret_key;
+  /* Offsets in a secret key, which is s, the public key, S transposed, and the public key's hash.
+   */
+  size_t matrix_offset, hash_offset;
+} frodo_kem;
+
+static void sample_noise(const frodo_kem *kem, uint16_t *noise, size_t count, uint8_t tag,
+                         const uint8_t *noise_seed) {
+  uint8_t input[1 + 2 * MAX_SECRET_BYTES];
+  input[0] = tag;
+  copy_bytes(input + 1, noise_seed, kem->noise_seed);
+  keccak_hash(kem->hash, (uint8_t *)noise, count * sizeof *noise, input, 1 + kem->noise_seed);
+  frodo_sample(&kem->frodo.set, noise, noise, count);
+}
+
+/* Adds the message to the top bits of the entries, lowest bits first. */
+static void add_message(const frodo_parameters *set, uint16_t square[SQUARE_ENTRIES],
+                        const uint8_t *message) {
+  for (size_t i = 0, position = 0; i < SQUARE_ENTRIES; i++) {
+    for (size_t bit = set->log_q - set->bits; bit < set->log_q; bit++, position++) {
+      square[i] += (message[position / 8] >> position % 8 & 1) << bit;
+    }
+  }
+}
+
+/* Rounds each entry to the nearest value that `add_message` could have added. */
+static void decode_message(const frodo_parameters *set, uint8_t *message,
+                           const uint16_t square[SQUARE_ENTRIES]) {
+  size_t log_step = set->log_q - set->bits;
+  for (size_t row = 0; row < NBAR; row++) {
+    uint32_t row_bits = 0;
+    for (size_t j = 0; j < NBAR; j++) {
+      uint32_t nearest = (square[row * NBAR + j] + (1u << (log_step - 1))) >> log_step;
+      row_bits |= (nearest & ((1u << set->bits) - 1)) << j * set->bits;
+    }
+    for (size_t i = 0; i < set->bits; i++) {
+      *message++ = (uint8_t)(row_bits >> 8 * i);
+    }
+  }
+}
+
+/* Writes the ciphertext and, right after it, the key k. `coins` is the message and the salt. */
+static NOINLINE void encrypt(const frodo_kem *kem, uint8_t *ciphertext_and_key,
+                             const uint8_t *public_key, const uint8_t *key_hash,
+                             const uint8_t *coins) {
+  const frodo_parameters *set = &kem->frodo.set;
+  uint8_t seeds[4 * MAX_SECRET_BYTES];
+  copy_bytes(seeds, key_hash, kem->secret);
+  copy_bytes(seeds + kem->secret, coins, kem->secret + kem->salt);
+  keccak_hash(kem->hash, seeds, kem->noise_seed + kem->secret, seeds, 2 * kem->secret + kem->salt);
+
+  size_t entries = matrix_entries(set), noise_entries = 2 * entries + SQUARE_ENTRIES;
+  uint16_t *s = STACK_ENTRIES(noise_entries), *b = s + entries, *c = b + entries;
+  sample_noise(kem, s, noise_entries, CIPHERTEXT_NOISE_TAG, seeds);
+  frodo_add_s_times_a(&kem->frodo, b, s, public_key);
+  frodo_add_s_times_b(set, c, s, public_key + SEED_A_BYTES);
+  add_message(set, c, coins);
+
+  uint8_t *key = ciphertext_and_key + kem->ciphertext;
+  frodo_pack(ciphertext_and_key, b, entries + SQUARE_ENTRIES, set->log_q);
+  copy_bytes(key - kem->salt, coins + kem->secret, kem->salt);
+  copy_bytes(key, seeds + kem->noise_seed, kem->secret);
+}
+
+static NOINLINE void decrypt(const frodo_parameters *set, uint8_t *message,
+                             const uint8_t *ciphertext, const uint16_t *s_transposed) {
+  size_t entries = matrix_entries(set);
+  uint16_t *b = STACK_ENTRIES(entries + SQUARE_ENTRIES), *c = b + entries, mask[SQUARE_ENTRIES];
+  frodo_unpack(b, ciphertext, entries + SQUARE_ENTRIES, set->log_q);
+  wipe_bytes(mask, sizeof mask);
+  frodo_add_dot_products(mask, b, set->n, s_transposed, set->n);
+  for (size_t i = 0; i < SQUARE_ENTRIES; i++) {
+    c[i] -= mask[i];
+  }
+  decode_message(set, message, c);
+}
+
+static void hash_public_key(const frodo_kem *kem, uint8_t *key_hash, const uint8_t *public_key) {
+  keccak_hash(kem->hash, key_hash, kem->secret, public_key, kem->public_key);
+}
+
+static void generate(const void *context, uint8_t *public_key, void *prepared_secret,
+                     const uint8_t *seed) {
+  const frodo_kem *kem = context;
+  const frodo_parameters *set = &kem->frodo.set;
+  const uint8_t *noise_seed = seed + kem->secret, *z = noise_seed + kem->noise_seed;
+  keccak_hash(kem->hash, public_key, SEED_A_BYTES, z, SEED_A_BYTES);
+
+  size_t entries = matrix_entries(set);
+  uint16_t *s_transposed = STACK_ENTRIES(2 * entries), *b = s_transposed + entries;
+  sample_noise(kem, s_transposed, 2 * entries, KEY_NOISE_TAG, noise_seed);
+  frodo_add_a_times_s(&kem->frodo, b, public_key, s_transposed);
+  frodo_pack(public_key + SEED_A_BYTES, b, entries, set->log_q);
+
+  uint8_t *secret_key = prepared_secret;
+  copy_bytes(secret_key, seed, kem->secret);
+  copy_bytes(secret_key + kem->secret, public_key, kem->public_key);
+  copy_bytes(secret_key + kem->matrix_offset, s_transposed, entries * sizeof *s_transposed);
+  hash_public_key(kem, secret_key + kem->hash_offset, public_key);
+}
+
+static void encapsulate_hashed(const frodo_kem *kem, uint8_t *ciphertext, uint8_t *shared_secret,
+                               const uint8_t *public_key, const uint8_t *key_hash,
+                               const uint8_t *coins) {
+  size_t length = kem->ciphertext + kem->secret;
+  uint8_t *ciphertext_and_key = __builtin_alloca(length);
+  encrypt(kem, ciphertext_and_key, public_key, key_hash, coins);
+  copy_bytes(ciphertext, ciphertext_and_key, kem->ciphertext);
+  keccak_hash(kem->hash, shared_secret, kem->secret, ciphertext_and_key, length);
+}
+
+static kem_status encapsulate(const void *context, uint8_t *ciphertext, uint8_t *shared_secret,
+                              const uint8_t *public_key, const uint8_t *coins) {
+  uint8_t key_hash[MAX_SECRET_BYTES];
+  hash_public_key(context, key_hash, public_key);
+  encapsulate_hashed(context, ciphertext, shared_secret, public_key, key_hash, coins);
+  return KEM_OK;
+}
+
+static kem_status encapsulate_prepared(const void *context, uint8_t *ciphertext,
+                                       uint8_t *shared_secret, const void *prepared_public,
+                                       const uint8_t *coins) {
+  const frodo_kem *kem = context;
+  const uint8_t *public_key = prepared_public, *key_hash = public_key + kem->public_key;
+  encapsulate_hashed(kem, ciphertext, shared_secret, public_key, key_hash, coins);
+  return KEM_OK;
+}
+
+static kem_status decapsulate(const void *context, uint8_t *shared_secret,
+                              const uint8_t *ciphertext, const void *prepared_secret) {
+  const frodo_kem *kem = context;
+  const uint8_t *secret_key = prepared_secret;
+  uint8_t coins[3 * MAX_SECRET_BYTES];
+  decrypt(&kem->frodo.set, coins, ciphertext, (const uint16_t *)(secret_key + kem->matrix_offset));
+  copy_bytes(coins + kem->secret, ciphertext + kem->ciphertext - kem->salt, kem->salt);
+
+  size_t length = kem->ciphertext + kem->secret;
+  uint8_t *ciphertext_and_key = __builtin_alloca(length);
+  encrypt(kem, ciphertext_and_key, secret_key + kem->secret, secret_key + kem->hash_offset, coins);
+  uint32_t rejected = bytes_differ(ciphertext_and_key, ciphertext, kem->ciphertext);
+  copy_bytes(ciphertext_and_key, ciphertext, kem->ciphertext);
+  copy_bytes_if(rejected, ciphertext_and_key + kem->ciphertext, secret_key, kem->secret);
+  keccak_hash(kem->hash, shared_secret, kem->secret, ciphertext_and_key, length);
+  return KEM_OK;
+}
+
+static kem_status prepare_public(const void *context, void *prepared_public,
+                                 const uint8_t *public_key) {
+  const frodo_kem *kem = context;
+  copy_bytes(prepared_public, public_key, kem->public_key);
+  hash_public_key(kem, (uint8_t *)prepared_public + kem->public_key, public_key);
+  return KEM_OK;
+}
+
+static void export_secret(const void *context, uint8_t *secret_key, const void *prepared_secret) {
+  copy_bytes(secret_key, prepared_secret, ((const frodo_kem *)context)->secret_key);
+}
+
+static kem_status prepare_secret(const void *context, void *prepared_secret,
+                                 const uint8_t *secret_key) {
+  export_secret(context, prepared_secret, secret_key);
+  return KEM_OK;
+}
+
+static void setup(void *context, kem_sizes *sizes, const uint16_t *parameters) {
+  frodo_kem *kem = context;
+  frodo_scheme_setup(&kem->frodo, parameters);
+  const frodo_parameters *set = &kem->frodo.set;
+  size_t matrix_bytes = matrix_entries(set) * sizeof(uint16_t);
+  kem->secret = secret_bytes(set);
+  kem->hash = kem->secret == 16 ? SHAKE128 : SHAKE256;
+  kem->salt = set->salted ? 2 * kem->secret : 0;
+  kem->noise_seed = set->salted ? 2 * kem->secret : kem->secret;
+  kem->public_key = public_key_bytes(set);
+  kem->ciphertext = packed_bytes(set) + NBAR * set->log_q + kem->salt;
+  kem->matrix_offset = kem->secret + kem->public_key;
+  kem->hash_offset = kem->matrix_offset + matrix_bytes;
+  kem->secret_key = kem->hash_offset + kem->secret;
+
+  sizes->seed = kem->secret + kem->noise_seed + SEED_A_BYTES;
+  sizes->coins = kem->secret + kem->salt;
+  sizes->public_key = kem->public_key;
+  sizes->prepared_public = kem->public_key + kem->secret;
+  sizes->secret_key = sizes->prepared_secret = kem->secret_key;
+  sizes->ciphertext = kem->ciphertext;
+  sizes->shared_secret = kem->secret;
+  sizes->stack = kem->ciphertext + 2 * matrix_bytes + strip_bytes(set) + FRODO_FRAME_BYTES;
+}
+
+const kem_construction frodo_kem_construction = {
+    .scheme_bytes = sizeof(frodo_kem),
+    .setup = setup,
+    .generate = generate,
+    .prepare_public = prepare_public,
+    .prepare_secret = prepare_secret,
+    .export_secret = export_secret,
+    .encapsulate = encapsulate,
+    .encapsulate_prepared = encapsulate_prepared,
+    .decapsulate = decapsulate,
+};

@@ -1,0 +1,108 @@
+#include "public_matrix.h"
+#include "bytes.h"
+#include "hash/keccak_batch.h"
+#include "multiply.h"
+#include "pack.h"
+
+_Static_assert(AES_GRID_ROWS == NBAR && NBAR % WORD_LANES == 0, "A strip has 8 rows.");
+
+#define BLOCK_WORDS (SHAKE128_RATE / 8)
+
+typedef struct {
+  const frodo_parameters *set;
+  uint8_t row_and_seed[2 + SEED_A_BYTES];
+  aes_grid grid;
+} generator;
+
+static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_a) {
+  uint8_t *seed = a->row_and_seed + 2;
+  __builtin_memcpy(seed, seed_a, SEED_A_BYTES);
+  declassify(seed, SEED_A_BYTES); /* sent in the public key */
+  a->set = &scheme->set;
+  if (!a->set->a_from_shake) {
+    aes_grid_start_vartime(&a->grid, &scheme->aes, seed, a->set->n);
+  }
+}
+
+/* Copies `count` words of each lane to its row, and possibly one more. */
+INLINE void copy_lanes_to_rows(uint16_t *rows, size_t stride, const words *state, size_t count) {
+#if WORD_LANES == 1
+  (void)stride;
+  for (size_t i = 0; i < count; i++) {
+    store64((uint8_t *)(rows + 4 * i), state[i]);
+  }
+#else
+  size_t two_rows = 2 * stride * sizeof *rows;
+  for (size_t i = 0; i < count; i += 2) {
+    vec first = (vec)state[i], second = (vec)state[i + 1];
+    vec_store_halves(rows + 4 * i, two_rows, vec_zip_low64(first, second));
+    vec_store_halves(rows + stride + 4 * i, two_rows, vec_zip_high64(first, second));
+  }
+#endif
+}
+
+/* Row i is SHAKE128 of i and the seed. Rows are equally long, so the lanes run in step. */
+static NOINLINE void shake_rows(generator *a, uint16_t *rows, size_t stride, size_t first_row) {
+  words state[25];
+  UNROLL
+  for (size_t i = 0; i < 25; i++) {
+    state[i] = (words){0};
+  }
+  for (size_t lane = 0; lane < WORD_LANES; lane++) {
+    uint16_t row = (uint16_t)(first_row + lane);
+    __builtin_memcpy(a->row_and_seed, &row, sizeof row);
+    keccak_absorb_block((uint64_t *)state + lane, WORD_LANES, SHAKE128, a->row_and_seed,
+                        sizeof a->row_and_seed);
+  }
+  for (size_t done = 0, row_words = a->set->n / 4; done < row_words; done += BLOCK_WORDS) {
+    keccak_permute_lanes(state);
+    copy_lanes_to_rows(rows + 4 * done, stride, state, smaller(BLOCK_WORDS, row_words - done));
+  }
+}
+
+static void make_strip(generator *a, uint16_t *strip, size_t first_row) {
+  size_t stride = strip_stride(a->set);
+  if (a->set->a_from_shake) {
+    for (size_t i = 0; i < NBAR; i += WORD_LANES) {
+      shake_rows(a, strip + i * stride, stride, first_row + i);
+    }
+  } else {
+    aes_grid_rows_vartime(&a->grid, strip, stride, first_row);
+  }
+}
+
+NOINLINE void frodo_add_a_times_s(const frodo_scheme *scheme, uint16_t *b,
+                                  const uint8_t seed_a[SEED_A_BYTES],
+                                  const uint16_t *s_transposed) {
+  size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
+  uint16_t *strip = STACK_ENTRIES(NBAR * stride);
+  generator a;
+  start(&a, scheme, seed_a);
+  for (size_t row = 0; row < n; row += NBAR) {
+    make_strip(&a, strip, row);
+    frodo_add_dot_products(b + row * NBAR, strip, stride, s_transposed, n);
+  }
+}
+
+NOINLINE void frodo_add_s_times_a(const frodo_scheme *scheme, uint16_t *b, const uint16_t *s,
+                                  const uint8_t seed_a[SEED_A_BYTES]) {
+  size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
+  uint16_t *strip = STACK_ENTRIES(NBAR * stride);
+  generator a;
+  start(&a, scheme, seed_a);
+  for (size_t row = 0; row < n; row += NBAR) {
+    make_strip(&a, strip, row);
+    frodo_add_combinations(b, s + row, strip, stride, n);
+  }
+}
+
+NOINLINE void frodo_add_s_times_b(const frodo_parameters *set, uint16_t square[SQUARE_ENTRIES],
+                                  const uint16_t *s, const uint8_t *packed_b) {
+  uint16_t *b_transposed = STACK_ENTRIES(matrix_entries(set));
+  for (size_t row = 0; row < set->n; row += TRANSPOSED_ROWS) {
+    uint16_t rows[TRANSPOSED_ROWS * NBAR];
+    frodo_unpack(rows, packed_b + row * set->log_q, TRANSPOSED_ROWS * NBAR, set->log_q);
+    frodo_rows_to_columns(b_transposed + row, set->n, rows);
+  }
+  frodo_add_dot_products(square, s, set->n, b_transposed, set->n);
+}

@@ -1,0 +1,29 @@
+/* Products with the public n x n matrix A, which is made and used one strip of 8 rows at a time. */
+#ifndef LATTICE_FRODO_PUBLIC_MATRIX_H
+#define LATTICE_FRODO_PUBLIC_MATRIX_H
+
+#include "scheme.h"
+
+/* Rows of a strip are this far apart. The gap takes what is written past a row's end. */
+INLINE size_t strip_stride(const frodo_parameters *set) {
+  return (size_t)set->n + 16;
+}
+
+/* The stack that any function here takes for its strip. */
+INLINE size_t strip_bytes(const frodo_parameters *set) {
+  return NBAR * strip_stride(set) * sizeof(uint16_t);
+}
+
+/* b += A * S. `b` is n x 8, and S comes transposed, as 8 x n. */
+void frodo_add_a_times_s(const frodo_scheme *scheme, uint16_t *b,
+                         const uint8_t seed_a[SEED_A_BYTES], const uint16_t *s_transposed);
+
+/* b += S * A. Both `b` and `s` are 8 x n. */
+void frodo_add_s_times_a(const frodo_scheme *scheme, uint16_t *b, const uint16_t *s,
+                         const uint8_t seed_a[SEED_A_BYTES]);
+
+/* square += S * B, for the n x 8 matrix B that is packed in a public key. */
+void frodo_add_s_times_b(const frodo_parameters *set, uint16_t square[SQUARE_ENTRIES],
+                         const uint16_t *s, const uint8_t *packed_b);
+
+#endif
