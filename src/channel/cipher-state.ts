@@ -1,0 +1,61 @@
+import { KemError } from '../errors.js';
+import { type Aead, KEY_BYTES, type Primitives, TAG_BYTES } from './primitives.js';
+
+/** Noise's limit on any message, tag included. */
+export const MAX_FRAME_BYTES = 65535;
+
+/** Four zero bytes, then the counter as a big-endian 64-bit integer. */
+function ivOf(counter: number): Uint8Array {
+  const iv = new Uint8Array(12);
+  for (let at = 11, rest = counter; rest > 0; at--, rest = Math.floor(rest / 256)) {
+    iv[at] = rest % 256;
+  }
+  return iv;
+}
+
+/** A key and its message counter. Calls must not overlap. */
+export class CipherState {
+  /** Exact up to 2^53: centuries of traffic, and far below the 2^64 - 1 that Noise reserves. */
+  counter = 0;
+  readonly #primitives: Primitives;
+  #aead: Aead | undefined;
+
+  /** Keys itself with the start of `material`, and wipes all of that. */
+  constructor(primitives: Primitives, material: Uint8Array) {
+    this.#primitives = primitives;
+    this.#aead = primitives.aead(material.subarray(0, KEY_BYTES));
+    material.fill(0);
+  }
+
+  async seal(plaintext: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
+    return this.#live().seal(ivOf(this.counter++), plaintext, associated);
+  }
+
+  /** Gives `undefined` unless `sealed` is the next message under this key. */
+  async open(sealed: Uint8Array, associated?: Uint8Array): Promise<Uint8Array | undefined> {
+    if (sealed.length < TAG_BYTES) return undefined;
+    return this.#live().open(ivOf(this.counter++), sealed, associated);
+  }
+
+  /** Replaces the key by a one-way function of it. The counter runs on. */
+  async rekey(): Promise<void> {
+    const reservedIv = new Uint8Array(12).fill(0xff, 4);
+    const material = await this.#live().seal(reservedIv, new Uint8Array(KEY_BYTES));
+    try {
+      this.#live().destroy();
+      this.#aead = this.#primitives.aead(material.subarray(0, KEY_BYTES));
+    } finally {
+      material.fill(0);
+    }
+  }
+
+  destroy(): void {
+    this.#aead?.destroy();
+    this.#aead = undefined;
+  }
+
+  #live(): Aead {
+    if (this.#aead) return this.#aead;
+    throw new KemError('ERR_CHANNEL_CLOSED', 'The channel is closed and its keys are erased');
+  }
+}

@@ -1,0 +1,252 @@
+import { concatBytes } from '../bytes.js';
+import { KemError } from '../errors.js';
+import type { Encapsulation, Kem, PublicKey, SecretKey } from '../types.js';
+import type { CipherState } from './cipher-state.js';
+import { messagesOf, protocolNameOf, type Suite, type Token } from './patterns.js';
+import { type Primitives, TAG_BYTES } from './primitives.js';
+import { SymmetricState } from './symmetric-state.js';
+
+export interface HandshakeSettings extends Suite {
+  readonly initiator: boolean;
+  readonly staticKem: Kem;
+  readonly ephemeralKem: Kem;
+  readonly prologue: Uint8Array;
+  /** In rising order of position. */
+  readonly psks: readonly { readonly position: number; readonly key: Uint8Array }[];
+  readonly keyPair?: { readonly publicKey: Uint8Array; readonly secretKey: SecretKey } | undefined;
+  /** The responder's key in pqNK, with its expanded form if the caller has one. */
+  readonly pinned?: { readonly bytes: Uint8Array; readonly key?: PublicKey } | undefined;
+}
+
+export const MISMATCH_HINT =
+  'both sides need the same pattern, schemes, hash, psk and prologue, and matching keys';
+
+/** The pattern and the checks on options rule out a missing key. */
+function present<Value>(value: Value | undefined): Value {
+  if (value !== undefined) return value;
+  throw new KemError('ERR_INVALID_OPTION', 'The pattern needs a key that was not given');
+}
+
+/** Runs a KEM on bytes from the peer, so that a refusal of them does not read as the caller's. */
+function onPeerBytes<Result>(operation: () => Result): Result {
+  try {
+    return operation();
+  } catch (cause) {
+    const code = cause instanceof KemError ? cause.code : undefined;
+    if (code !== 'ERR_INVALID_KEY' && code !== 'ERR_INVALID_CIPHERTEXT') throw cause;
+    const message = `The peer sent an invalid key or ciphertext (${(cause as KemError).message})`;
+    throw new KemError('ERR_PROTOCOL', message, { cause });
+  }
+}
+
+/**
+ * One side of a PQNoise handshake, with no I/O. Call `write` and `read` in turn, never overlapping,
+ * until `isFinished`; then `split`. Call `destroy` at the end, and at once after any error.
+ */
+export class Handshake {
+  readonly protocolName: string;
+  /** In pqXX this is only a claim until the peer has sent a tag after decapsulating with it. */
+  peerStaticKey: Uint8Array | undefined;
+  readonly #settings: HandshakeSettings;
+  readonly #state: SymmetricState;
+  readonly #messages: readonly Token[][];
+  #messagesDone = 0;
+  #psksUsed = 0;
+  #ephemeralKey: SecretKey | undefined;
+  #peerEphemeralKey: Uint8Array | undefined;
+
+  private constructor(
+    settings: HandshakeSettings,
+    protocolName: string,
+    messages: Token[][],
+    state: SymmetricState,
+  ) {
+    this.protocolName = protocolName;
+    this.peerStaticKey = settings.pinned?.bytes;
+    this.#settings = settings;
+    this.#messages = messages;
+    this.#state = state;
+  }
+
+  static async start(settings: HandshakeSettings, primitives: Primitives): Promise<Handshake> {
+    const { pattern, initiator, pinned, keyPair } = settings;
+    const positions = settings.psks.map(({ position }) => position);
+    const name = protocolNameOf(settings, positions);
+    const state = await SymmetricState.named(primitives, settings.hash, name);
+    await state.mixHash(settings.prologue);
+    if (pattern === 'pqNK') {
+      await state.mixHash(present(initiator ? pinned?.bytes : keyPair?.publicKey));
+    }
+    return new Handshake(settings, name, messagesOf(pattern, positions), state);
+  }
+
+  get isFinished(): boolean {
+    return this.#messagesDone === this.#messages.length;
+  }
+
+  get isWriting(): boolean {
+    return (this.#messagesDone % 2 === 0) === this.#settings.initiator;
+  }
+
+  /** The hash of everything so far; once finished, the handshake hash. */
+  get transcript(): Uint8Array {
+    return this.#state.transcript;
+  }
+
+  async write(payload: Uint8Array = new Uint8Array(0)): Promise<Uint8Array> {
+    const parts: Uint8Array[] = [];
+    for (const token of this.#tokens()) {
+      if (token === 'psk') await this.#mixPsk();
+      else parts.push(await this.#writeToken(token));
+    }
+    parts.push(await this.#state.seal(payload));
+    this.#messagesDone++;
+    return concatBytes(...parts);
+  }
+
+  /** Returns the payload. A message of the wrong length is refused before any KEM runs. */
+  async read(message: Uint8Array, payloadLength = 0): Promise<Uint8Array> {
+    const { fields, total } = this.#layout(payloadLength);
+    if (message.length !== total) {
+      throw new KemError(
+        'ERR_PROTOCOL',
+        `${this.#describeMessage()} must be ${total} bytes, got ${message.length}; ${MISMATCH_HINT}`,
+      );
+    }
+    let offset = 0;
+    for (const { token, length } of fields) {
+      if (token === 'psk') await this.#mixPsk();
+      else await this.#readToken(token, message.subarray(offset, offset + length));
+      offset += length;
+    }
+    const payload = await this.#open(message.subarray(offset));
+    this.#messagesDone++;
+    return payload;
+  }
+
+  async split(): Promise<{ sending: CipherState; receiving: CipherState }> {
+    const [first, second] = await this.#state.split();
+    return this.#settings.initiator
+      ? { sending: first, receiving: second }
+      : { sending: second, receiving: first };
+  }
+
+  destroy(): void {
+    this.#state.destroy();
+    this.#ephemeralKey?.destroy();
+  }
+
+  #tokens(): readonly Token[] {
+    return this.#messages[this.#messagesDone] ?? [];
+  }
+
+  #describeMessage(): string {
+    return `Handshake message ${this.#messagesDone + 1} of ${this.protocolName}`;
+  }
+
+  /** A sealed field gains a tag from the moment there is a key. */
+  #layout(payloadLength: number): { fields: { token: Token; length: number }[]; total: number } {
+    const { staticKem, ephemeralKem, psks } = this.#settings;
+    let tag = this.#state.hasKey ? TAG_BYTES : 0;
+    const fields = this.#tokens().map((token) => {
+      const length = {
+        e: ephemeralKem.lengths.publicKey,
+        ekem: ephemeralKem.lengths.ciphertext,
+        s: staticKem.lengths.publicKey + tag,
+        skem: staticKem.lengths.ciphertext + tag,
+        psk: 0,
+      }[token];
+      if (token === 'e' ? psks.length > 0 : token !== 's') tag = TAG_BYTES;
+      return { token, length };
+    });
+    return { fields, total: fields.reduce((sum, { length }) => sum + length, payloadLength + tag) };
+  }
+
+  async #writeToken(token: Exclude<Token, 'psk'>): Promise<Uint8Array> {
+    const { ephemeralKem, keyPair } = this.#settings;
+    const state = this.#state;
+    switch (token) {
+      case 'e': {
+        const { publicKey, secretKey } = ephemeralKem.generateKeyPair();
+        this.#ephemeralKey = secretKey;
+        await this.#mixEphemeralKey(publicKey);
+        return publicKey;
+      }
+      case 's':
+        return state.seal(present(keyPair).publicKey);
+      case 'ekem': {
+        const key = present(this.#peerEphemeralKey);
+        const { ciphertext, sharedSecret } = onPeerBytes(() => ephemeralKem.encapsulate(key));
+        await this.#mixEphemeralSecret(ciphertext, sharedSecret);
+        return ciphertext;
+      }
+      case 'skem': {
+        const { ciphertext, sharedSecret } = this.#encapsulateToPeer();
+        try {
+          const sealed = await state.seal(ciphertext);
+          await state.mixKeyAndHash(sharedSecret);
+          return sealed;
+        } finally {
+          sharedSecret.fill(0);
+        }
+      }
+    }
+  }
+
+  async #readToken(token: Exclude<Token, 'psk'>, field: Uint8Array): Promise<void> {
+    const { staticKem, ephemeralKem, keyPair } = this.#settings;
+    switch (token) {
+      case 'e':
+        this.#peerEphemeralKey = field;
+        return this.#mixEphemeralKey(field);
+      case 's':
+        this.peerStaticKey = await this.#open(field);
+        return;
+      case 'ekem': {
+        const key = present(this.#ephemeralKey);
+        const sharedSecret = onPeerBytes(() => ephemeralKem.decapsulate(field, key));
+        key.destroy();
+        return this.#mixEphemeralSecret(field, sharedSecret);
+      }
+      case 'skem': {
+        const ciphertext = await this.#open(field);
+        const { secretKey } = present(keyPair);
+        const sharedSecret = onPeerBytes(() => staticKem.decapsulate(ciphertext, secretKey));
+        return this.#state.mixKeyAndHash(sharedSecret).finally(() => sharedSecret.fill(0));
+      }
+    }
+  }
+
+  #encapsulateToPeer(): Encapsulation {
+    const { staticKem, pinned } = this.#settings;
+    if (pinned) return staticKem.encapsulate(pinned.key ?? pinned.bytes);
+    return onPeerBytes(() => staticKem.encapsulate(present(this.peerStaticKey)));
+  }
+
+  async #mixEphemeralKey(publicKey: Uint8Array): Promise<void> {
+    await this.#state.mixHash(publicKey);
+    if (this.#settings.psks.length > 0) await this.#state.mixKey(publicKey);
+  }
+
+  async #mixEphemeralSecret(ciphertext: Uint8Array, sharedSecret: Uint8Array): Promise<void> {
+    try {
+      await this.#state.mixHash(ciphertext);
+      await this.#state.mixKey(sharedSecret);
+    } finally {
+      sharedSecret.fill(0);
+    }
+  }
+
+  #mixPsk(): Promise<void> {
+    return this.#state.mixKeyAndHash(present(this.#settings.psks[this.#psksUsed++]).key);
+  }
+
+  async #open(sealed: Uint8Array): Promise<Uint8Array> {
+    const plaintext = await this.#state.open(sealed);
+    if (plaintext) return plaintext;
+    throw new KemError(
+      'ERR_AUTHENTICATION_FAILED',
+      `${this.#describeMessage()} has a wrong tag. Unless it was altered on the way, the settings differ: ${MISMATCH_HINT}`,
+    );
+  }
+}

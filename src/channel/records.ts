@@ -1,0 +1,138 @@
+// The record layer, as docs/channel.md defines it. A record is a type byte and a body.
+import { asBytes } from '../bytes.js';
+import { describeType, KemError } from '../errors.js';
+import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
+import { TAG_BYTES } from './primitives.js';
+import type { Message } from './types.js';
+
+export enum RecordType {
+  Ready,
+  Bytes,
+  Text,
+  Part,
+  Close,
+}
+
+const MAX_BODY_BYTES = MAX_FRAME_BYTES - TAG_BYTES - 1;
+const RECORDS_PER_KEY = 2 ** 20;
+
+export function makeRecord(type: RecordType, body?: Uint8Array): Uint8Array {
+  const record = new Uint8Array(1 + (body?.length ?? 0));
+  record[0] = type;
+  if (body) record.set(body, 1);
+  return record;
+}
+
+/** Whether this is a record of the given type with no body. */
+export function isBare(record: Uint8Array, type: RecordType): boolean {
+  return record.length === 1 && record[0] === type;
+}
+
+export function unexpectedRecord(record: Uint8Array, expected: string): KemError {
+  const got = record.length ? `type ${record[0]} with ${record.length - 1} bytes` : 'an empty one';
+  return new KemError('ERR_PROTOCOL', `Expected ${expected} from the peer, got ${got}`);
+}
+
+/** The bytes of a string or buffer, which may be the caller's own. `label` starts an error. */
+export function contentOf(value: unknown, label: string): Uint8Array {
+  if (typeof value !== 'string') {
+    const bytes = asBytes(value);
+    if (bytes) return bytes;
+    throw new KemError(
+      'ERR_INVALID_TYPE',
+      `${label} must be a string, an ArrayBuffer or a view of one, got ${describeType(value)}`,
+    );
+  }
+  // TextEncoder would put U+FFFD in its place without a word.
+  const surrogate = value.search(/\p{Surrogate}/u);
+  if (surrogate < 0) return new TextEncoder().encode(value);
+  throw new KemError(
+    'ERR_INVALID_ENCODING',
+    `${label} must be well-formed text, got a lone surrogate at index ${surrogate}; toWellFormed() replaces it`,
+  );
+}
+
+function tooLarge(limit: number, got: string): KemError {
+  const message = `A message may have at most ${limit} bytes (maxMessageBytes), got ${got}`;
+  return new KemError('ERR_MESSAGE_TOO_LARGE', message);
+}
+
+/** Copies a message into as many records as it needs. */
+export function splitMessage(message: unknown, limit: number): Uint8Array[] {
+  let rest = contentOf(message, 'A message');
+  if (rest.length > limit) throw tooLarge(limit, `${rest.length}`);
+  const records: Uint8Array[] = [];
+  for (; rest.length > MAX_BODY_BYTES; rest = rest.subarray(MAX_BODY_BYTES)) {
+    records.push(makeRecord(RecordType.Part, rest.subarray(0, MAX_BODY_BYTES)));
+  }
+  records.push(makeRecord(typeof message === 'string' ? RecordType.Text : RecordType.Bytes, rest));
+  return records;
+}
+
+let decoder: TextDecoder | undefined;
+
+function decodeText(bytes: Uint8Array): string {
+  decoder ??= new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  try {
+    return decoder.decode(bytes);
+  } catch (cause) {
+    throw new KemError('ERR_PROTOCOL', 'The peer sent text that is not UTF-8', { cause });
+  }
+}
+
+/** Joins records into messages. */
+export class MessageJoiner {
+  readonly #limit: number;
+  #bodies: Uint8Array[] = [];
+  #length = 0;
+
+  constructor(limit: number) {
+    this.#limit = limit;
+  }
+
+  get isMidMessage(): boolean {
+    return this.#bodies.length > 0;
+  }
+
+  /** Returns the message that this record ends, if it ends one, and its length in bytes. */
+  add(record: Uint8Array): { message: Message; length: number } | undefined {
+    const type = record[0];
+    const body = record.subarray(1);
+    // Parts must be full, so that their number is bounded along with their bytes.
+    const isPart = type === RecordType.Part && body.length === MAX_BODY_BYTES;
+    if (!isPart && type !== RecordType.Bytes && type !== RecordType.Text) {
+      throw unexpectedRecord(record, 'a record of a message');
+    }
+    const length = this.#length + body.length;
+    if (length > this.#limit) throw tooLarge(this.#limit, `${length} or more from the peer`);
+    this.#bodies.push(body);
+    this.#length = length;
+    if (isPart) return undefined;
+
+    const joined = new Uint8Array(length);
+    for (const [index, part] of this.#bodies.entries()) joined.set(part, index * MAX_BODY_BYTES);
+    this.#bodies = [];
+    this.#length = 0;
+    return { message: type === RecordType.Text ? decodeText(joined) : joined, length };
+  }
+}
+
+function isRekeyDue({ counter }: CipherState): boolean {
+  return counter > 0 && counter % RECORDS_PER_KEY === 0;
+}
+
+export async function sealRecord(cipher: CipherState, record: Uint8Array): Promise<Uint8Array> {
+  if (isRekeyDue(cipher)) await cipher.rekey();
+  return cipher.seal(record);
+}
+
+export async function openRecord(cipher: CipherState, frame: Uint8Array): Promise<Uint8Array> {
+  if (isRekeyDue(cipher)) await cipher.rekey();
+  const index = cipher.counter;
+  const record = await cipher.open(frame);
+  if (record) return record;
+  throw new KemError(
+    'ERR_AUTHENTICATION_FAILED',
+    `Record ${index} from the peer has a wrong tag: traffic was altered, dropped, repeated or reordered`,
+  );
+}

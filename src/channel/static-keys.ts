@@ -1,0 +1,78 @@
+// Checks on long-term keys and on the schemes that may have them.
+import { asBytes, requireBytes } from '../bytes.js';
+import { describeType, KemError } from '../errors.js';
+import type { Kem, PublicKey, SecretKey } from '../types.js';
+import type { HandshakeSettings } from './handshake.js';
+
+/** Anyone can submit ciphertexts to a long-term key, so its scheme must be IND-CCA without limit. */
+function unfitness({ name, reusable }: Kem): string | undefined {
+  if (!reusable) return 'its keys are single-use';
+  if (name.includes('eFrodoKEM')) return 'its keys may take only 255 ciphertexts';
+  if (name === 'X25519MLKEM768') return 'its ciphertexts are malleable outside TLS';
+  return undefined;
+}
+
+export function checkStaticKem(kem: Kem): void {
+  const reason = unfitness(kem);
+  if (!reason) return;
+  throw new KemError(
+    'ERR_UNSUPPORTED_SCHEME',
+    `${kem.name} cannot be the scheme of long-term keys: ${reason}. Give it as ephemeralKem, with a kem such as X-Wing.`,
+  );
+}
+
+/** Copies a key's bytes, and keeps the key itself if it is an imported one. */
+export function readPublicKey(
+  kem: Kem,
+  value: unknown,
+  option: string,
+): { bytes: Uint8Array; key?: PublicKey } {
+  const label = `${kem.name}: ${option}`;
+  const key = value as PublicKey | undefined;
+  // Told apart by `destroy`, so that a secret key given by mistake is never exported and sent.
+  const isImported = !asBytes(value) && typeof key?.export === 'function' && !('destroy' in key);
+  const bytes = isImported ? key.export() : new Uint8Array(requireBytes(value, label));
+  if (bytes.length === kem.lengths.publicKey) return isImported ? { bytes, key } : { bytes };
+  throw new KemError(
+    'ERR_INVALID_LENGTH',
+    `${label} must be ${kem.lengths.publicKey} bytes, got ${bytes.length}`,
+  );
+}
+
+/** Takes a time that depends on the lengths alone. */
+function equalBytes(left: Uint8Array, right: Uint8Array): boolean {
+  let difference = left.length ^ right.length;
+  for (let at = 0; at < left.length; at++) difference |= (left[at] ?? 0) ^ (right[at] ?? 0);
+  return difference === 0;
+}
+
+/** The public key that each secret key was found to match, so that a server checks only once. */
+const matched = /* @__PURE__ */ new WeakMap<SecretKey, { scheme: string; bytes: Uint8Array }>();
+
+/** Halves that do not match would otherwise show only as wrong tags, and be blamed on the peer. */
+export function readKeyPair(kem: Kem, value: unknown): HandshakeSettings['keyPair'] {
+  const { publicKey, secretKey } = (value ?? {}) as { publicKey?: unknown; secretKey?: SecretKey };
+  if (!publicKey || !secretKey) {
+    throw new KemError(
+      'ERR_INVALID_TYPE',
+      `keyPair must have a publicKey and a secretKey, got ${describeType(value)} without them`,
+    );
+  }
+  const { bytes } = readPublicKey(kem, publicKey, 'keyPair.publicKey');
+  const known = matched.get(secretKey);
+  if (known?.scheme !== kem.name || !equalBytes(known.bytes, bytes)) {
+    checkMatch(kem, bytes, secretKey);
+    matched.set(secretKey, { scheme: kem.name, bytes });
+  }
+  return { publicKey: bytes, secretKey };
+}
+
+function checkMatch(kem: Kem, publicKey: Uint8Array, secretKey: SecretKey): void {
+  // These secrets protect nothing, so they may be compared here.
+  const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
+  if (equalBytes(sharedSecret, kem.decapsulate(ciphertext, secretKey))) return;
+  throw new KemError(
+    'ERR_INVALID_KEY',
+    `${kem.name}: keyPair.publicKey does not belong to keyPair.secretKey`,
+  );
+}

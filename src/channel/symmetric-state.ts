@@ -1,0 +1,88 @@
+import { CipherState } from './cipher-state.js';
+import { HASH_BYTES, type Primitives } from './primitives.js';
+import type { HashName } from './types.js';
+
+type Block = Uint8Array;
+
+/** Noise's SymmetricState: the transcript hash `h`, the chaining key `ck` and the cipher. */
+export class SymmetricState {
+  readonly #primitives: Primitives;
+  readonly #hash: HashName;
+  #transcript: Block;
+  #chainingKey: Block;
+  #cipher: CipherState | undefined;
+
+  private constructor(primitives: Primitives, hash: HashName, start: Block) {
+    this.#primitives = primitives;
+    this.#hash = hash;
+    this.#transcript = start;
+    this.#chainingKey = new Uint8Array(start);
+  }
+
+  static async named(primitives: Primitives, hash: HashName, name: string) {
+    const bytes = new TextEncoder().encode(name);
+    let start: Block = new Uint8Array(HASH_BYTES[hash]);
+    if (bytes.length <= start.length) start.set(bytes);
+    else start = await primitives.digest(hash, bytes, new Uint8Array(0));
+    return new SymmetricState(primitives, hash, start);
+  }
+
+  get transcript(): Block {
+    return this.#transcript;
+  }
+
+  get hasKey(): boolean {
+    return this.#cipher !== undefined;
+  }
+
+  async mixHash(data: Uint8Array): Promise<void> {
+    this.#transcript = await this.#primitives.digest(this.#hash, this.#transcript, data);
+  }
+
+  async mixKey(input: Uint8Array): Promise<void> {
+    const [chainingKey, key] = (await this.#derive(input, 2)) as [Block, Block];
+    this.#advance(chainingKey, key);
+  }
+
+  async mixKeyAndHash(input: Uint8Array): Promise<void> {
+    const [chainingKey, hashed, key] = (await this.#derive(input, 3)) as [Block, Block, Block];
+    this.#advance(chainingKey, key);
+    await this.mixHash(hashed);
+    hashed.fill(0);
+  }
+
+  /** Encrypts if there is a key yet. */
+  async seal(plaintext: Uint8Array): Promise<Uint8Array> {
+    const sealed = this.#cipher ? await this.#cipher.seal(plaintext, this.#transcript) : plaintext;
+    await this.mixHash(sealed);
+    return sealed;
+  }
+
+  /** Gives `undefined` if the tag is wrong. */
+  async open(sealed: Uint8Array): Promise<Uint8Array | undefined> {
+    const plaintext = this.#cipher ? await this.#cipher.open(sealed, this.#transcript) : sealed;
+    await this.mixHash(sealed);
+    return plaintext;
+  }
+
+  /** The ciphers from the initiator and from the responder. */
+  async split(): Promise<[CipherState, CipherState]> {
+    const [first, second] = (await this.#derive(new Uint8Array(0), 2)) as [Block, Block];
+    return [new CipherState(this.#primitives, first), new CipherState(this.#primitives, second)];
+  }
+
+  destroy(): void {
+    this.#chainingKey.fill(0);
+    this.#cipher?.destroy();
+  }
+
+  async #derive(input: Uint8Array, count: number): Promise<Block[]> {
+    return this.#primitives.hkdf(this.#hash, this.#chainingKey, input, count);
+  }
+
+  #advance(chainingKey: Block, key: Block): void {
+    this.destroy();
+    this.#chainingKey = chainingKey;
+    this.#cipher = new CipherState(this.#primitives, key);
+  }
+}
