@@ -2,7 +2,7 @@
 // to their sum, each the coefficient sum of a product a·b in Z[X]/(X^r + 1). For a fixed b that is
 // Σ c_i·a_i, where c_i is a leading part of b's coefficients minus the rest. Only the sizes of the
 // c_i matter, so the many b fall into few classes (Plantard, Sipasseuth, Susilo and Zucca).
-import { binomialLaw, centredLaw, collectLaw, forEachValue, type Law } from './law.js';
+import { binomialLaw, centredLaw, collectLaw, type Law } from './law.js';
 import { addAt } from './numeric.js';
 
 export interface MultiplierClass {
@@ -64,13 +64,25 @@ function partialSum(classes: readonly MultiplierClass[], position: number, a: La
   });
   const reach = Math.max(...parts.map((part) => part.reach));
   const mass = new Float64Array(2 * reach + 1);
-  for (const { size, rest } of parts) {
-    forEachValue(a, (x, chance) => {
-      const start = reach + size * x - (rest.length - 1) / 2;
-      for (let i = 0; i < rest.length; i++) addAt(mass, start + i, chance * (rest[i] as number));
-    });
+  for (const { size, rest } of parts) addUpperHalf(mass, rest, size, a.mass);
+  // Every law here is symmetric, so the lower half of `rest` adds the mirror image.
+  for (let x = 0; x <= reach; x++) {
+    addAt(mass, reach + x, mass[reach - x] as number);
+    mass[reach - x] = mass[reach + x] as number;
   }
   return mass;
+}
+
+/** Adds the masses of x + size·a for the x >= 0 of `rest`, counting x = 0 by half. All are centred. */
+function addUpperHalf(mass: Float64Array, rest: Float64Array, size: number, a: Float64Array): void {
+  const centre = rest.length >> 1;
+  const lowest = (mass.length >> 1) - size * (a.length >> 1);
+  for (let x = 0; x <= centre; x++) {
+    const chance = (rest[centre + x] as number) * (x === 0 ? 0.5 : 1);
+    if (chance === 0) continue;
+    for (let i = 0; i < a.length; i++)
+      addAt(mass, lowest + x + size * i, chance * (a[i] as number));
+  }
 }
 
 /** The law of Σ c_i·a_i, with the a_i binomial. */

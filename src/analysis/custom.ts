@@ -37,7 +37,7 @@ const RING_SEED_BYTES = 32;
 const FRODO_SEED_BYTES = 16;
 
 function ringDegree(value: unknown, least: number): number {
-  const n = integer('n', value, 1);
+  const n = integer('n', value, least);
   let twos = 1;
   while (n % (2 * twos) === 0) twos *= 2;
   if (twos !== n) {

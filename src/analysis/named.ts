@@ -19,7 +19,7 @@ const STANDARD_HYBRID_PART = 'ML-KEM-768';
 
 type FrodoSetName = (typeof frodoRows)[number][0] | `FrodoKEM-${(typeof frodoKemRows)[number][0]}`;
 
-/** The Gaussian that each noise table was fitted to, and the order its authors compare them at. */
+/** The Gaussian that each noise table was fitted to, and the order at which the two are compared. */
 const GAUSSIANS: Record<FrodoSetName, readonly [variance: number, renyiOrder: number]> = {
   'Frodo-Challenge': [1.25, 20],
   'Frodo-Classical': [1, 5],
