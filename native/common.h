@@ -29,6 +29,10 @@
 #define ASSERT(condition) ((void)sizeof(condition))
 #endif
 
+/* An aligned array on the stack, sized by the parameter set so that small sets have less to wipe.
+ */
+#define STACK_ARRAY(type, count) ((type *)__builtin_alloca_with_align((count) * sizeof(type), 256))
+
 INLINE uint64_t load64(const uint8_t *bytes) {
   uint64_t word;
   __builtin_memcpy(&word, bytes, sizeof word);

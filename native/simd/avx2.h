@@ -20,11 +20,11 @@ INLINE void vec_store(void *p, vec v) {
   _mm256_storeu_si256((vec *)p, v);
 }
 
-INLINE vec vec_load_halves(const void *p, size_t step) {
+INLINE vec vec_load_halves(const void *p, ptrdiff_t step) {
   return _mm256_loadu2_m128i((const __m128i *)((const uint8_t *)p + step), (const __m128i *)p);
 }
 
-INLINE void vec_store_halves(void *p, size_t step, vec v) {
+INLINE void vec_store_halves(void *p, ptrdiff_t step, vec v) {
   _mm_storeu_si128((__m128i *)p, _mm256_castsi256_si128(v));
   _mm_storeu_si128((__m128i *)((uint8_t *)p + step), _mm256_extracti128_si256(v, 1));
 }
@@ -103,6 +103,10 @@ INLINE vec vec_shr64(vec v, int count) {
 
 INLINE vec vec_sar16(vec v, int count) {
   return _mm256_srai_epi16(v, count);
+}
+
+INLINE vec vec_sar32(vec v, int count) {
+  return _mm256_srai_epi32(v, count);
 }
 
 INLINE vec vec_swizzle(vec v, vec pattern) {

@@ -10,6 +10,7 @@
 #define VEC_BYTES 16
 typedef uint16_t vec __attribute__((vector_size(16)));
 typedef int16_t signed16x8 __attribute__((vector_size(16)));
+typedef int32_t signed32x4 __attribute__((vector_size(16)));
 typedef uint32_t unsigned32x4 __attribute__((vector_size(16)));
 typedef uint64_t unsigned64x2 __attribute__((vector_size(16)));
 
@@ -40,12 +41,12 @@ INLINE void vec_store(void *p, vec v) {
   __builtin_memcpy(p, &v, sizeof v);
 }
 
-INLINE vec vec_load_halves(const void *p, size_t step) {
+INLINE vec vec_load_halves(const void *p, ptrdiff_t step) {
   (void)step;
   return vec_load(p);
 }
 
-INLINE void vec_store_halves(void *p, size_t step, vec v) {
+INLINE void vec_store_halves(void *p, ptrdiff_t step, vec v) {
   (void)step;
   vec_store(p, v);
 }
@@ -126,13 +127,18 @@ INLINE vec vec_sar16(vec v, int count) {
   return (vec)((signed16x8)v >> count);
 }
 
+INLINE vec vec_sar32(vec v, int count) {
+  return (vec)((signed32x4)v >> count);
+}
+
 INLINE vec vec_swizzle(vec v, vec pattern) {
-  uint8_t bytes[17], indices[16], result[16];
+  uint8_t bytes[SWIZZLE_ZERO + 1], indices[16], result[16];
   vec_store(bytes, v);
-  bytes[16] = 0;
+  bytes[SWIZZLE_ZERO] = 0;
   vec_store(indices, pattern);
+  UNROLL
   for (int i = 0; i < 16; i++) {
-    result[i] = bytes[indices[i] < 16 ? indices[i] : 16];
+    result[i] = bytes[indices[i]];
   }
   return vec_load(result);
 }

@@ -14,7 +14,7 @@
  *   vec_add16/32, vec_sub16/32
  *   vec_shl16/32/64(v, count)        count is public and below the lane width
  *   vec_shr16/32/64(v, count)        shifts zeros in
- *   vec_sar16(v, count)              shifts the sign in
+ *   vec_sar16/32(v, count)           shifts the sign in
  *   vec_rotl32(v, count)             count is a constant
  *   vec_sign16(v)                    all ones where the lane is negative
  *   vec_less16(a, b)                 all ones where a < b, signed

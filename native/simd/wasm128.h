@@ -16,12 +16,12 @@ INLINE void vec_store(void *p, vec v) {
   wasm_v128_store(p, v);
 }
 
-INLINE vec vec_load_halves(const void *p, size_t step) {
+INLINE vec vec_load_halves(const void *p, ptrdiff_t step) {
   (void)step;
   return vec_load(p);
 }
 
-INLINE void vec_store_halves(void *p, size_t step, vec v) {
+INLINE void vec_store_halves(void *p, ptrdiff_t step, vec v) {
   (void)step;
   vec_store(p, v);
 }
@@ -100,6 +100,10 @@ INLINE vec vec_shr64(vec v, int count) {
 
 INLINE vec vec_sar16(vec v, int count) {
   return wasm_i16x8_shr(v, count);
+}
+
+INLINE vec vec_sar32(vec v, int count) {
+  return wasm_i32x4_shr(v, count);
 }
 
 INLINE vec vec_swizzle(vec v, vec pattern) {

@@ -1,0 +1,74 @@
+#include "uniform.h"
+
+void uniform_setup(uniform *u, const ring *r, uint32_t bits) {
+  u->mod = r->mod;
+  u->bits = bits;
+  u->limit = r->field.q * field_quotient(&r->field, 1u << bits);
+  packing_setup(&u->twelve_bits, 12);
+  for (uint32_t accepted = 0; accepted < 256; accepted++) {
+    uint16_t *next = u->compact[accepted];
+    for (uint32_t rest = accepted; rest; rest &= rest - 1) {
+      *next++ = (uint16_t)(0x0100 + 0x0202 * __builtin_ctz(rest));
+    }
+  }
+}
+
+/* Appends the lanes whose bit is set, and returns the new end. */
+INLINE int16_t *append(const uniform *u, int16_t *out, vec values, uint32_t accepted) {
+  ptrdiff_t lower = accepted & 0xff, upper = accepted >> 8;
+  vec pattern = vec_load_halves(u->compact[lower], (upper - lower) * (ptrdiff_t)sizeof *u->compact);
+  vec_store_halves(out, 2 * __builtin_popcount(accepted & 0xff), vec_swizzle(values, pattern));
+  return out + __builtin_popcount(accepted);
+}
+
+static NOINLINE int16_t *accept_twelves(const uniform *u, int16_t *out, const int16_t *end,
+                                        const uint8_t *block) {
+  const packing twelve_bits = u->twelve_bits;
+  const vec limit = vec_splat16((int)u->limit);
+  for (size_t i = 0; i < SHAKE128_RATE && out < end; i += 12 * VEC_HALVES) {
+    vec candidates = unpack_vector(twelve_bits, block + i);
+    out = append(u, out, candidates, vec_sign_bits16(vec_sub16(candidates, limit)));
+  }
+  return out;
+}
+
+static NOINLINE int16_t *accept_sixteens(const uniform *u, int16_t *out, const int16_t *end,
+                                         const uint8_t *block) {
+  const modulus mod = u->mod;
+  const vec limit = vec_splat16((int)u->limit), top_bit = vec_splat16(0x8000);
+  for (size_t i = 0; i < SHAKE128_RATE && out < end; i += VEC_BYTES) {
+    vec candidates = vec_load(block + i);
+    uint32_t accepted =
+        vec_sign_bits16(vec_less16(vec_xor(candidates, top_bit), vec_xor(limit, top_bit)));
+    if (i + VEC_BYTES > SHAKE128_RATE) {
+      accepted &=
+          (1u << SHAKE128_RATE % VEC_BYTES / 2) - 1; /* the other lanes are past the block */
+    }
+    out = append(u, out, reduce_candidates(candidates, limit, mod), accepted);
+  }
+  return out;
+}
+
+INLINE int16_t *accept_block(const uniform *u, int16_t *out, const int16_t *end,
+                             const uint8_t *block) {
+  return u->bits == 12 ? accept_twelves(u, out, end, block) : accept_sixteens(u, out, end, block);
+}
+
+NOINLINE void sample_uniform_vartime(const uniform *u, int16_t *out, size_t count,
+                                     const uint8_t *input, size_t input_length) {
+  uint64_t state[25];
+  keccak_absorb(state, SHAKE128, input, input_length);
+  for (const int16_t *end = out + count; out < end;) {
+    keccak_permute(state);
+    out = accept_block(u, out, end, (const uint8_t *)state);
+  }
+}
+
+bool sample_uniform_from_blocks_vartime(const uniform *u, int16_t *out, size_t count,
+                                        const uint8_t *stream, size_t blocks) {
+  const int16_t *end = out + count;
+  for (size_t block = 0; block < blocks; block++) {
+    out = accept_block(u, out, end, stream + block * SHAKE128_RATE);
+  }
+  return out >= end;
+}
