@@ -1,0 +1,42 @@
+import { families, type Scheme } from '../../common/families.js';
+import { OPENING_SCHEME } from '../../common/kems.js';
+import { html } from '../dom.js';
+
+const STATUS_NOTES: Record<Scheme['status'], string> = {
+  standard: 'From a standard or a draft of one.',
+  research: 'From a paper, for study.',
+  insecure: 'Meant to be broken: never protect anything with it.',
+};
+
+/** Fills `select` with every scheme and keeps `facts` in step. Returns a reader of the choice. */
+export function createPicker(select: HTMLSelectElement, facts: HTMLElement): () => Scheme {
+  const choices = families.flatMap((family) =>
+    family.members.map((scheme) => ({ family, scheme })),
+  );
+  for (const { label, members } of families) {
+    const options = members.map(({ name, status }) => new Option(`${name} · ${status}`, name));
+    select.append(html('optgroup', { label }, ...options));
+  }
+  select.value = OPENING_SCHEME;
+
+  function choice(): (typeof choices)[number] {
+    const found = choices[select.selectedIndex];
+    if (!found) throw new Error('No scheme is selected.');
+    return found;
+  }
+
+  function showFacts(): void {
+    const { family, scheme } = choice();
+    facts.replaceChildren(
+      html('span', { class: `badge ${scheme.status}` }, scheme.status),
+      ' ',
+      html('span', { class: 'badge' }, scheme.reusable ? 'reusable key' : 'single-use key'),
+      ' ',
+      html('span', {}, `${family.summary} ${STATUS_NOTES[scheme.status]}`),
+    );
+  }
+
+  select.addEventListener('change', showFacts);
+  showFacts();
+  return () => choice().scheme;
+}

@@ -1,0 +1,3 @@
+import { startExchangeView } from './exchange/view.js';
+
+startExchangeView();

@@ -1,0 +1,44 @@
+// Bundles the page in memory.
+import { readFile } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+export interface Asset {
+  type: string;
+  body: string;
+}
+
+const PAGE = new URL('../page/', import.meta.url);
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
+
+function asset(name: string, body: string): Asset {
+  return { type: `${TYPES[extname(name)]}; charset=utf-8`, body };
+}
+
+/** Every file that the server offers, by path. */
+export async function buildAssets(): Promise<Map<string, Asset>> {
+  // No code splitting: a browser remembers a failed import, so a chunk that was asked for while
+  // the server was down could not be had on a retry.
+  const { outputFiles } = await build({
+    absWorkingDir: fileURLToPath(PAGE),
+    entryPoints: ['main.ts', 'styles/main.css', 'icon.svg'],
+    entryNames: '[name]',
+    loader: { '.svg': 'copy' },
+    outdir: 'out',
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    write: false,
+    logLevel: 'silent',
+  });
+  const html = await readFile(new URL('index.html', PAGE), 'utf8');
+  const assets = new Map([['/', asset('index.html', html)]]);
+  for (const { path, text } of outputFiles) assets.set(`/${basename(path)}`, asset(path, text));
+  return assets;
+}
