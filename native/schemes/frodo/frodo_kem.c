@@ -3,16 +3,18 @@
  * its hash. A secret key is its own prepared form.
  */
 #include "bytes.h"
-#include "hash/keccak.h"
 #include "kem/construction.h"
 #include "multiply.h"
 #include "noise.h"
 #include "pack.h"
 #include "public_matrix.h"
+#include "simd/simd.h"
+#include "stream_pair.h"
 
 #define MAX_SECRET_BYTES 32
 #define KEY_NOISE_TAG 0x5f
 #define CIPHERTEXT_NOISE_TAG 0x96
+#define CHUNK_ENTRIES 256
 
 typedef struct {
   frodo_scheme frodo;
@@ -25,13 +27,36 @@ typedef struct {
   size_t matrix_offset, hash_offset;
 } frodo_kem;
 
-static void sample_noise(const frodo_kem *kem, uint16_t *noise, size_t count, uint8_t tag,
-                         const uint8_t *noise_seed) {
+/* Starts the noise stream and samples S, its first 8 x n entries. `hashed` is for the paired hash.
+ */
+static void sample_secret(const frodo_kem *kem, stream_pair *streams, uint16_t *s, uint8_t tag,
+                          const uint8_t *noise_seed, const uint8_t *hashed) {
   uint8_t input[1 + 2 * MAX_SECRET_BYTES];
   input[0] = tag;
   copy_bytes(input + 1, noise_seed, kem->noise_seed);
-  keccak_hash(kem->hash, (uint8_t *)noise, count * sizeof *noise, input, 1 + kem->noise_seed);
-  frodo_sample(&kem->frodo.set, noise, noise, count);
+  stream_pair_start(streams, kem->hash, input, 1 + kem->noise_seed, hashed);
+  size_t entries = matrix_entries(&kem->frodo.set);
+  stream_pair_squeeze(streams, s, entries * sizeof *s, hashed);
+  frodo_sample(&kem->frodo.set, s, s, entries);
+}
+
+/*
+ * Packs `product` plus the rest of the noise. It goes a chunk at a time, so that the paired hash
+ * can follow: once i bytes are packed, it may read up to `hashed` + i.
+ */
+static NOINLINE void pack_with_errors(const frodo_parameters *set, stream_pair *streams,
+                                      uint8_t *packed, const uint16_t *product, size_t entries,
+                                      const uint8_t *hashed) {
+  for (size_t done = 0; done < entries; done += CHUNK_ENTRIES) {
+    size_t count = smaller(CHUNK_ENTRIES, entries - done), offset = done / 8 * set->log_q;
+    uint16_t chunk[CHUNK_ENTRIES] ALIGNED;
+    stream_pair_squeeze(streams, chunk, count * sizeof *chunk, hashed + offset);
+    frodo_sample(set, chunk, chunk, count);
+    for (size_t i = 0; i < count; i += LANES16) {
+      vec_store(chunk + i, vec_add16(vec_load(chunk + i), vec_load(product + done + i)));
+    }
+    frodo_pack(packed + offset, chunk, count, set->log_q);
+  }
 }
 
 /* Adds the message to the top bits of the entries, lowest bits first. */
@@ -60,27 +85,29 @@ static void decode_message(const frodo_parameters *set, uint8_t *message,
   }
 }
 
-/* Writes the ciphertext and, right after it, the key k. `coins` is the message and the salt. */
-static NOINLINE void encrypt(const frodo_kem *kem, uint8_t *ciphertext_and_key,
-                             const uint8_t *public_key, const uint8_t *key_hash,
-                             const uint8_t *coins) {
+/*
+ * Writes a ciphertext and the key k. `coins` is the message and the salt. `streams` is left hashing
+ * `hashed`, which is the ciphertext that the shared secret will depend on.
+ */
+static NOINLINE void encrypt(const frodo_kem *kem, stream_pair *streams, uint8_t *ciphertext,
+                             uint8_t *key, const uint8_t *public_key, const uint8_t *key_hash,
+                             const uint8_t *coins, const uint8_t *hashed) {
   const frodo_parameters *set = &kem->frodo.set;
   uint8_t seeds[4 * MAX_SECRET_BYTES];
   copy_bytes(seeds, key_hash, kem->secret);
   copy_bytes(seeds + kem->secret, coins, kem->secret + kem->salt);
   keccak_hash(kem->hash, seeds, kem->noise_seed + kem->secret, seeds, 2 * kem->secret + kem->salt);
+  copy_bytes(key, seeds + kem->noise_seed, kem->secret);
 
-  size_t entries = matrix_entries(set), noise_entries = 2 * entries + SQUARE_ENTRIES;
-  uint16_t *s = STACK_ENTRIES(noise_entries), *b = s + entries, *c = b + entries;
-  sample_noise(kem, s, noise_entries, CIPHERTEXT_NOISE_TAG, seeds);
+  size_t entries = matrix_entries(set), both_entries = entries + SQUARE_ENTRIES;
+  uint16_t *s = STACK_ENTRIES(entries), *b = STACK_ENTRIES(both_entries), *c = b + entries;
+  sample_secret(kem, streams, s, CIPHERTEXT_NOISE_TAG, seeds, hashed);
+  wipe_bytes(b, both_entries * sizeof *b);
   frodo_add_s_times_a(&kem->frodo, b, s, public_key);
   frodo_add_s_times_b(set, c, s, public_key + SEED_A_BYTES);
   add_message(set, c, coins);
-
-  uint8_t *key = ciphertext_and_key + kem->ciphertext;
-  frodo_pack(ciphertext_and_key, b, entries + SQUARE_ENTRIES, set->log_q);
-  copy_bytes(key - kem->salt, coins + kem->secret, kem->salt);
-  copy_bytes(key, seeds + kem->noise_seed, kem->secret);
+  pack_with_errors(set, streams, ciphertext, b, both_entries, hashed);
+  copy_bytes(ciphertext + kem->ciphertext - kem->salt, coins + kem->secret, kem->salt);
 }
 
 static NOINLINE void decrypt(const frodo_parameters *set, uint8_t *message,
@@ -108,26 +135,30 @@ static void generate(const void *context, uint8_t *public_key, void *prepared_se
   keccak_hash(kem->hash, public_key, SEED_A_BYTES, z, SEED_A_BYTES);
 
   size_t entries = matrix_entries(set);
-  uint16_t *s_transposed = STACK_ENTRIES(2 * entries), *b = s_transposed + entries;
-  sample_noise(kem, s_transposed, 2 * entries, KEY_NOISE_TAG, noise_seed);
+  uint16_t *s_transposed = STACK_ENTRIES(entries), *b = STACK_ENTRIES(entries);
+  uint8_t *packed_b = public_key + SEED_A_BYTES;
+  stream_pair streams;
+  sample_secret(kem, &streams, s_transposed, KEY_NOISE_TAG, noise_seed, public_key);
+  wipe_bytes(b, entries * sizeof *b);
   frodo_add_a_times_s(&kem->frodo, b, public_key, s_transposed);
-  frodo_pack(public_key + SEED_A_BYTES, b, entries, set->log_q);
+  pack_with_errors(set, &streams, packed_b, b, entries, packed_b);
 
   uint8_t *secret_key = prepared_secret;
   copy_bytes(secret_key, seed, kem->secret);
   copy_bytes(secret_key + kem->secret, public_key, kem->public_key);
   copy_bytes(secret_key + kem->matrix_offset, s_transposed, entries * sizeof *s_transposed);
-  hash_public_key(kem, secret_key + kem->hash_offset, public_key);
+  stream_pair_finish(&streams, secret_key + kem->hash_offset, kem->secret,
+                     public_key + kem->public_key, NULL, 0);
 }
 
 static void encapsulate_hashed(const frodo_kem *kem, uint8_t *ciphertext, uint8_t *shared_secret,
                                const uint8_t *public_key, const uint8_t *key_hash,
                                const uint8_t *coins) {
-  size_t length = kem->ciphertext + kem->secret;
-  uint8_t *ciphertext_and_key = __builtin_alloca(length);
-  encrypt(kem, ciphertext_and_key, public_key, key_hash, coins);
-  copy_bytes(ciphertext, ciphertext_and_key, kem->ciphertext);
-  keccak_hash(kem->hash, shared_secret, kem->secret, ciphertext_and_key, length);
+  stream_pair streams;
+  uint8_t key[MAX_SECRET_BYTES];
+  encrypt(kem, &streams, ciphertext, key, public_key, key_hash, coins, ciphertext);
+  stream_pair_finish(&streams, shared_secret, kem->secret, ciphertext + kem->ciphertext, key,
+                     kem->secret);
 }
 
 static kem_status encapsulate(const void *context, uint8_t *ciphertext, uint8_t *shared_secret,
@@ -155,13 +186,13 @@ static kem_status decapsulate(const void *context, uint8_t *shared_secret,
   decrypt(&kem->frodo.set, coins, ciphertext, (const uint16_t *)(secret_key + kem->matrix_offset));
   copy_bytes(coins + kem->secret, ciphertext + kem->ciphertext - kem->salt, kem->salt);
 
-  size_t length = kem->ciphertext + kem->secret;
-  uint8_t *ciphertext_and_key = __builtin_alloca(length);
-  encrypt(kem, ciphertext_and_key, secret_key + kem->secret, secret_key + kem->hash_offset, coins);
-  uint32_t rejected = bytes_differ(ciphertext_and_key, ciphertext, kem->ciphertext);
-  copy_bytes(ciphertext_and_key, ciphertext, kem->ciphertext);
-  copy_bytes_if(rejected, ciphertext_and_key + kem->ciphertext, secret_key, kem->secret);
-  keccak_hash(kem->hash, shared_secret, kem->secret, ciphertext_and_key, length);
+  stream_pair streams;
+  uint8_t key[MAX_SECRET_BYTES], *expected = __builtin_alloca(kem->ciphertext);
+  encrypt(kem, &streams, expected, key, secret_key + kem->secret, secret_key + kem->hash_offset,
+          coins, ciphertext);
+  copy_bytes_if(bytes_differ(expected, ciphertext, kem->ciphertext), key, secret_key, kem->secret);
+  stream_pair_finish(&streams, shared_secret, kem->secret, ciphertext + kem->ciphertext, key,
+                     kem->secret);
   return KEM_OK;
 }
 

@@ -1,5 +1,5 @@
 #include "multiply.h"
-#include "simd/simd.h"
+#include "simd/registers.h"
 
 /* Both products keep 2 x 4 sums in registers, so that eight multiplications take six loads. */
 
@@ -34,7 +34,7 @@ static NOINLINE void dot_two_by_four(vec *out, const uint16_t *strip, size_t str
     vec upper = vec_load(strip + j), lower = vec_load(strip + stride + j);
     UNROLL
     for (size_t k = 0; k < 4; k++) {
-      vec factor = vec_load(other + k * n + j);
+      vec factor = vec_load_once(other + k * n + j);
       sums[0][k] = add_product(sums[0][k], upper, factor);
       sums[1][k] = add_product(sums[1][k], lower, factor);
     }
@@ -69,7 +69,7 @@ static NOINLINE void combine_two_by_four(uint16_t *sums, const uint16_t *weights
     vec upper = vec_load(sums + j), lower = vec_load(sums + n + j);
     UNROLL
     for (size_t i = 0; i < 4; i++) {
-      vec entries = vec_load(strip + i * stride + j);
+      vec entries = vec_load_once(strip + i * stride + j);
       upper = add_product(upper, entries, factors[0][i]);
       lower = add_product(lower, entries, factors[1][i]);
     }

@@ -6,8 +6,6 @@
 
 _Static_assert(AES_GRID_ROWS == NBAR && NBAR % WORD_LANES == 0, "A strip has 8 rows.");
 
-#define BLOCK_WORDS (SHAKE128_RATE / 8)
-
 typedef struct {
   const frodo_parameters *set;
   uint8_t row_and_seed[2 + SEED_A_BYTES];
@@ -24,16 +22,15 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
   }
 }
 
-/* Copies `count` words of each lane to its row, and possibly one more. */
-INLINE void copy_lanes_to_rows(uint16_t *rows, size_t stride, const words *state, size_t count) {
+/* Copies each lane's block of output to its row, and possibly one word more. */
+INLINE void copy_lanes_to_rows(uint16_t *rows, size_t stride, const words state[25]) {
 #if WORD_LANES == 1
   (void)stride;
-  for (size_t i = 0; i < count; i++) {
-    store64((uint8_t *)(rows + 4 * i), state[i]);
-  }
+  __builtin_memcpy(rows, state, SHAKE128_RATE);
 #else
   size_t two_rows = 2 * stride * sizeof *rows;
-  for (size_t i = 0; i < count; i += 2) {
+  UNROLL
+  for (size_t i = 0; i < SHAKE128_RATE / 8; i += 2) {
     vec first = (vec)state[i], second = (vec)state[i + 1];
     vec_store_halves(rows + 4 * i, two_rows, vec_zip_low64(first, second));
     vec_store_halves(rows + stride + 4 * i, two_rows, vec_zip_high64(first, second));
@@ -54,9 +51,9 @@ static NOINLINE void shake_rows(generator *a, uint16_t *rows, size_t stride, siz
     keccak_absorb_block((uint64_t *)state + lane, WORD_LANES, SHAKE128, a->row_and_seed,
                         sizeof a->row_and_seed);
   }
-  for (size_t done = 0, row_words = a->set->n / 4; done < row_words; done += BLOCK_WORDS) {
+  for (size_t done = 0; done < a->set->n; done += SHAKE128_RATE / sizeof *rows) {
     keccak_permute_lanes(state);
-    copy_lanes_to_rows(rows + 4 * done, stride, state, smaller(BLOCK_WORDS, row_words - done));
+    copy_lanes_to_rows(rows + done, stride, state);
   }
 }
 

@@ -4,9 +4,9 @@
 
 #include "scheme.h"
 
-/* Rows of a strip are this far apart. The gap takes what is written past a row's end. */
+/* Rows of a strip are this far apart. The gap has room for the rest of a SHAKE block. */
 INLINE size_t strip_stride(const frodo_parameters *set) {
-  return (size_t)set->n + 16;
+  return (size_t)set->n + 96;
 }
 
 /* The stack that any function here takes for its strip. */
