@@ -17,6 +17,7 @@ import {
 } from './der.js';
 import {
   CERTIFICATE,
+  CERTIFICATE_REQUEST,
   ENCRYPTED_KEY,
   type Found,
   foreignKey,
@@ -102,7 +103,10 @@ export function readContainer(der: Uint8Array): Found {
   }
   if (opensWith(INTEGER, SEQUENCE, OCTET_STRING)) return readPkcs8(fields);
   if (hasTags(fields, SEQUENCE, OCTET_STRING)) return ENCRYPTED_KEY;
-  if (hasTags(fields, SEQUENCE, SEQUENCE, BIT_STRING)) return CERTIFICATE;
+  if (hasTags(fields, SEQUENCE, SEQUENCE, BIT_STRING)) {
+    // The signed part has at least six fields in a certificate, and four in a request.
+    return readFields(fields[0] as Element).length < 6 ? CERTIFICATE_REQUEST : CERTIFICATE;
+  }
   if (hasTags(fields, INTEGER, INTEGER)) return foreignKey('public', 'RSA');
   if (opensWith(...Array(9).fill(INTEGER))) return foreignKey('secret', 'RSA');
   if (opensWith(INTEGER, OCTET_STRING)) return foreignKey('secret', 'EC');

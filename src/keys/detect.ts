@@ -11,14 +11,16 @@ import type { Scratch } from './scratch.js';
 import { asString, checkSize, search, squeeze, toAscii } from './text.js';
 
 const FORMATS = 'a key as PEM, DER or JWK';
+/** Shorter than any key in base64, so that one key is never taken for the name of the next. */
+const LONGEST_NAME = 64;
 
 /** Cuts `NAME="value"`, `'value'` and the like down to the value. */
 function bareValue(text: Uint8Array): Uint8Array {
   const isQuote = (code?: number) => code === 0x22 || code === 0x27;
   let end = text.length;
   while (isQuote(text[end - 1])) end--;
-  // An "=" before the last two places is not padding.
-  let start = text.subarray(0, Math.max(end - 2, 0)).lastIndexOf(PADDING) + 1;
+  const beforePadding = Math.max(end - 2, 0);
+  let start = text.subarray(0, Math.min(beforePadding, LONGEST_NAME)).indexOf(PADDING) + 1;
   while (isQuote(text[start])) start++;
   return text.subarray(start, end);
 }

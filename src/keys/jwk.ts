@@ -25,6 +25,9 @@ const DEEPEST_NESTING = 2;
 const ALGORITHM_NAME =
   /^(RSA|EC|OKP|(Ed|X)(25519|448)|(ML-?KEM|ML-DSA|SLH-DSA|Kyber|HPKE|X25519)[\w+-]{1,20})$/i;
 
+/** Left behind when the last member is deleted by hand, as `priv` is to make a public key. */
+const TRAILING_COMMA = /,(?=\s*[}\]])/g;
+
 export function isPlainData(value: unknown): value is Members {
   return Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]';
 }
@@ -39,18 +42,24 @@ function roleOf(jwk: Members): Role {
   return jwk.priv === undefined && jwk.d === undefined ? 'public' : 'secret';
 }
 
+/** Names match as in `loadKem`, without regard to case. */
+function isName(value: unknown, name: string): boolean {
+  return typeof value === 'string' && value.trim().toUpperCase() === name.toUpperCase();
+}
+
 function algorithmIn({ kty, alg }: Members): KeyAlgorithm | undefined {
-  if (kty !== 'AKP') return undefined;
-  return keyAlgorithms.find(({ name, jwkName }) => alg === jwkName || alg === name);
+  if (!isName(kty, 'AKP')) return undefined;
+  return keyAlgorithms.find(({ name, jwkName }) => isName(alg, jwkName) || isName(alg, name));
 }
 
 function nameForeignJwk(jwk: Members): Found {
   const { kty, alg, crv } = jwk;
   if (kty === 'oct') return { description: 'a symmetric key' };
-  if (kty === 'AKP' && alg === undefined) return { description: 'a JWK without "alg"' };
-  const name = kty === 'AKP' ? alg : kty === 'OKP' ? crv : kty;
+  const isAkp = isName(kty, 'AKP');
+  if (isAkp && alg === undefined) return { description: 'a JWK without "alg"' };
+  const name = isAkp ? alg : kty === 'OKP' ? crv : kty;
   if (typeof name === 'string' && ALGORITHM_NAME.test(name)) return foreignKey(roleOf(jwk), name);
-  return { description: `a JWK with an unknown "${kty === 'AKP' ? 'alg' : 'kty'}"` };
+  return { description: isAkp ? 'a JWK with an unknown "alg"' : 'a JWK whose "kty" is not "AKP"' };
 }
 
 function readMember(jwk: Members, member: 'pub' | 'priv', scratch: Scratch): Uint8Array {
@@ -83,7 +92,7 @@ export function parseJsonWithin(text: Uint8Array): unknown {
   const whole = asString(text);
   for (const json of [whole.slice(whole.indexOf('{'), whole.lastIndexOf('}') + 1), whole]) {
     try {
-      const value: unknown = JSON.parse(json);
+      const value: unknown = JSON.parse(json.replace(TRAILING_COMMA, ''));
       if (isPlainData(value)) return value;
     } catch {
       // The parser's error is dropped, since its message quotes the input.

@@ -30,7 +30,7 @@ function checkChoice(label: string, value: unknown, choices: readonly string[]):
   const got = typeof value === 'string' && value.length > 16 ? 'a long string' : quote(value);
   throw new KemError(
     'ERR_INVALID_OPTION',
-    `Expected one of ${choices.map(quote).join(', ')} as the ${label}, got ${got}`,
+    `Expected ${choices.map(quote).join(' or ')} as the ${label}, got ${got}`,
   );
 }
 
@@ -46,6 +46,8 @@ function requestedForm(options: WriteSecretKeyOptions | undefined): WriteSecretK
       `Expected options such as { form: 'both' }, got ${describeType(options)}`,
     );
   }
+  // Someone who passes node:crypto's `passphrase` must not get a plain key in silence.
+  for (const name of Object.keys(options)) checkChoice('option', name, ['form']);
   const { form } = options;
   if (form !== undefined) checkChoice('form', form, ['seed', 'expanded', 'both']);
   return form;
