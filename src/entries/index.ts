@@ -1,4 +1,5 @@
 import type { HostLoader } from '../backends/select.js';
+import { KemError } from '../errors.js';
 import { akcnHost } from '../families/akcn.js';
 import { frodoHost } from '../families/frodo.js';
 import { hybridHost } from '../families/hybrid.js';
@@ -7,7 +8,8 @@ import { newHopeHost } from '../families/newhope.js';
 import { loadScheme } from '../load.js';
 import { allSchemes, type KemName } from '../schemes/catalog.js';
 import { Construction, schemeInfo } from '../schemes/definition.js';
-import { findScheme } from '../schemes/lookup.js';
+import { nestedHybridError } from '../schemes/hybrid.js';
+import { findScheme, innerSchemeName } from '../schemes/lookup.js';
 import type { Kem, LoadOptions, SchemeInfo } from '../types.js';
 
 export { KemError, type KemErrorCode } from '../errors.js';
@@ -33,6 +35,7 @@ export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Obj
 
 /**
  * Loads a scheme, fetching its family's kernels on first use. This is the only asynchronous step.
+ * `X25519+<name>` gives the generic hybrid of X25519 and any named scheme.
  *
  * @example
  * const kem = await loadKem('X-Wing');
@@ -41,6 +44,17 @@ export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Obj
  * const same = kem.decapsulate(ciphertext, secretKey);
  */
 export async function loadKem(name: KemName, options?: LoadOptions): Promise<Kem> {
-  const scheme = findScheme(name, allSchemes);
-  return loadScheme(scheme, hosts[scheme.construction], options);
+  const innerName = innerSchemeName(name);
+  if (innerSchemeName(innerName) !== undefined) throw nestedHybridError(name);
+  const scheme = findScheme(innerName ?? name, allSchemes);
+  const kem = await loadScheme(scheme, hosts[scheme.construction], options);
+  if (innerName === undefined) return kem;
+  const { withX25519 } = await import('../hybrid/with-x25519.js').catch((cause: unknown) => {
+    throw new KemError(
+      'ERR_BACKEND_UNAVAILABLE',
+      'The script that holds the X25519 combiner failed to load. Check the connection, and that every chunk of the bundle is deployed.',
+      { cause },
+    );
+  });
+  return withX25519(kem);
 }

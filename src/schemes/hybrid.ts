@@ -1,3 +1,4 @@
+import { KemError, quote } from '../errors.js';
 import { Construction, type SchemeDefinition } from './definition.js';
 import { mlKemRows, mlKemScheme } from './ml-kem.js';
 
@@ -38,3 +39,13 @@ export const hybridSchemes: readonly SchemeDefinition<HybridName>[] = [
     parameters,
   },
 ];
+
+/** Bare X25519 in the shape of a KEM. It is half of the generic hybrid, and no public scheme. */
+export const bareX25519 = { name: 'X25519', construction: Construction.X25519, parameters: [] };
+
+export function nestedHybridError(name: string): KemError {
+  return new KemError(
+    'ERR_UNSUPPORTED_SCHEME',
+    `Expected X25519 to be added to a scheme once, got ${quote(name)}. Generic hybrids do not nest.`,
+  );
+}

@@ -1,0 +1,67 @@
+#include "bare_x25519.h"
+#include "bytes.h"
+
+static void setup(void *table, kem_sizes *sizes, const uint16_t *parameters) {
+  (void)parameters;
+  base_table_fill(table);
+  sizes->seed = sizes->coins = sizes->ciphertext = sizes->shared_secret = X25519_BYTES;
+  sizes->public_key = sizes->prepared_public = X25519_BYTES;
+  sizes->secret_key = sizes->prepared_secret = X25519_BYTES;
+  sizes->stack = X25519_STACK_BYTES;
+}
+
+void bare_x25519_generate(const void *table, uint8_t *public_key, void *prepared_secret,
+                          const uint8_t *seed) {
+  copy_bytes(prepared_secret, seed, X25519_BYTES);
+  x25519_public_key(table, public_key, seed);
+}
+
+kem_status bare_x25519_prepare_public(const void *table, void *prepared_public,
+                                      const uint8_t *public_key) {
+  (void)table;
+  copy_bytes(prepared_public, public_key, X25519_BYTES);
+  return x25519_has_large_order(public_key) ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
+}
+
+static kem_status prepare_secret(const void *table, void *prepared_secret,
+                                 const uint8_t *secret_key) {
+  (void)table;
+  copy_bytes(prepared_secret, secret_key, X25519_BYTES);
+  return KEM_OK;
+}
+
+static void export_secret(const void *table, uint8_t *secret_key, const void *prepared_secret) {
+  (void)table;
+  copy_bytes(secret_key, prepared_secret, X25519_BYTES);
+}
+
+kem_status bare_x25519_encapsulate(const void *table, uint8_t *ciphertext, uint8_t *shared_secret,
+                                   const uint8_t *public_key, const uint8_t *coins) {
+  bool accepted = x25519_ephemeral(table, ciphertext, shared_secret, coins, public_key);
+  return accepted ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
+}
+
+static kem_status encapsulate_prepared(const void *table, uint8_t *ciphertext,
+                                       uint8_t *shared_secret, const void *prepared_public,
+                                       const uint8_t *coins) {
+  return bare_x25519_encapsulate(table, ciphertext, shared_secret, prepared_public, coins);
+}
+
+kem_status bare_x25519_decapsulate(const void *table, uint8_t *shared_secret,
+                                   const uint8_t *ciphertext, const void *prepared_secret) {
+  (void)table;
+  bool accepted = x25519_shared_secret(shared_secret, prepared_secret, ciphertext);
+  return accepted ? KEM_OK : KEM_CIPHERTEXT_SMALL_ORDER;
+}
+
+const kem_construction x25519_construction = {
+    .scheme_bytes = sizeof(base_table),
+    .setup = setup,
+    .generate = bare_x25519_generate,
+    .prepare_public = bare_x25519_prepare_public,
+    .prepare_secret = prepare_secret,
+    .export_secret = export_secret,
+    .encapsulate = bare_x25519_encapsulate,
+    .encapsulate_prepared = encapsulate_prepared,
+    .decapsulate = bare_x25519_decapsulate,
+};

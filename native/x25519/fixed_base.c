@@ -1,0 +1,207 @@
+#include "fixed_base.h"
+#include "bit_fields.h"
+
+/* edwards25519 is -x^2 + y^2 = 1 + d * x^2 * y^2, with d = -121665 / 121666 (RFC 7748, 4.1). */
+static const uint64_t twice_d[4] = {0xebd69b9426b2f159, 0x00e0149a8283b156, 0x198e80f2eef3d130,
+                                    0x2406d9dc56dffce7};
+static const uint64_t base_x[4] = {0xc9562d608f25d51a, 0x692cc7609525a7b2, 0xc0a4e231fdd6dc5c,
+                                   0x216936d3cd6e53fe};
+static const uint64_t base_y[4] = {0x6666666666666658, 0x6666666666666666, 0x6666666666666666,
+                                   0x6666666666666666};
+
+/* Four points (x / z, y / z) with t = x * y / z. Coordinates have size 1. */
+typedef struct {
+  quad x, y, z, t;
+} points;
+
+/* What an addition needs of its second point: y + x, y - x and 2d * t, of size up to 3. */
+typedef struct {
+  quad sum, difference, scaled_t;
+} addend;
+
+static NOINLINE void make_addend(addend *out, const points *p, const base_table *table) {
+  quad_add_subtract(&out->sum, &out->difference, &p->y, &p->x);
+  quad_multiply(&out->scaled_t, &p->t, &table->twice_d);
+}
+
+/*
+ * Adds q to p, given the product of their z. The formula is that of RFC 8032, 5.1.4, which holds for
+ * all points, equal ones too.
+ */
+static NOINLINE void add_addend(points *p, const addend *q, const quad *z_product) {
+  quad a, b, c, e, f, g, h;
+  quad_add_subtract(&b, &a, &p->y, &p->x);
+  quad_multiply(&c, &p->t, &q->scaled_t);
+  quad_multiply(&a, &a, &q->difference);
+  quad_multiply(&b, &b, &q->sum);
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    g.limb[i] = z_product->limb[i] + z_product->limb[i];
+  }
+  quad_add_subtract(&g, &f, &g, &c); /* sizes 3 and 4 */
+  quad_add_subtract(&h, &e, &b, &a); /* sizes 2 and 3 */
+  quad_multiply(&p->x, &f, &e);
+  quad_multiply(&p->y, &g, &h);
+  quad_multiply(&p->t, &e, &h);
+  quad_multiply(&p->z, &f, &g);
+}
+
+/* q may be p. */
+static NOINLINE void add_points(points *p, const points *q, const base_table *table) {
+  addend prepared;
+  quad z_product;
+  make_addend(&prepared, q, table);
+  quad_multiply(&z_product, &p->z, &q->z);
+  add_addend(p, &prepared, &z_product);
+}
+
+/* Stores the first multiples of `unit`, and then advances it to the next window. */
+static NOINLINE void fill_round(base_table *table, int round, points *unit) {
+  points multiples[WINDOW_MULTIPLES], sum;
+  quad z_before[WINDOW_MULTIPLES], z_all;
+  copy_bytes(&sum, unit, sizeof sum);
+  quad_set_small(&z_all, 1);
+  for (int m = 0; m < WINDOW_MULTIPLES; m++) {
+    copy_bytes(&multiples[m], &sum, sizeof sum);
+    copy_bytes(&z_before[m], &z_all, sizeof z_all);
+    quad_multiply(&z_all, &z_all, &sum.z);
+    add_points(&sum, m == WINDOW_MULTIPLES - 1 ? &sum : unit, table);
+  }
+  copy_bytes(unit, &sum, sizeof sum);
+
+  /* One inversion serves all: the inverse of a product of z sheds them one by one. */
+  quad_invert(&z_all, &z_all);
+  for (int m = WINDOW_MULTIPLES - 1; m >= 0; m--) {
+    points *p = &multiples[m];
+    quad z_inverse;
+    quad_multiply(&z_inverse, &z_all, &z_before[m]);
+    quad_multiply(&z_all, &z_all, &p->z);
+    addend entry;
+    make_addend(&entry, p, table);
+    quad *parts[3] = {&entry.sum, &entry.difference, &entry.scaled_t};
+    for (int part = 0; part < 3; part++) {
+      quad_multiply(parts[part], parts[part], &z_inverse);
+      for (int i = 0; i < FIELD_LIMBS; i++) {
+        limbs_store(table->multiples[round][part][m].limb[i], parts[part]->limb[i]);
+      }
+    }
+  }
+}
+
+NOINLINE void base_table_fill(base_table *table) {
+  points power, unit;
+  quad_decode(&table->twice_d, (const uint8_t *)twice_d);
+  quad_decode(&power.x, (const uint8_t *)base_x);
+  quad_decode(&power.y, (const uint8_t *)base_y);
+  quad_set_small(&power.z, 1);
+  quad_multiply(&power.t, &power.x, &power.y);
+
+  for (size_t lane = 0; lane < 4; lane++) {
+    for (int i = 0; lane > 0 && i < WINDOW_BITS * WINDOW_ROUNDS; i++) {
+      add_points(&power, &power, table);
+    }
+    for (size_t i = lane; i < sizeof unit / sizeof(limb_lane); i += 4) {
+      ((limb_lane *)&unit)[i] = ((const limb_lane *)&power)[i];
+    }
+  }
+  for (int round = 0; round < WINDOW_ROUNDS; round++) {
+    fill_round(table, round, &unit);
+  }
+}
+
+/* Reads every candidate, and keeps in each lane the one whose mask is set, or else zero. */
+static NOINLINE void scan(quad *out, const stored_quad candidates[WINDOW_MULTIPLES],
+                          const limb_rows masks[WINDOW_MULTIPLES]) {
+  enum { ROWS = sizeof(stored_quad) / sizeof(limb_rows) };
+  stored_quad found;
+  UNROLL
+  for (int row = 0; row < ROWS; row++) {
+    found.rows[row] = (limb_rows){0};
+  }
+  for (int m = 0; m < WINDOW_MULTIPLES; m++) {
+    UNROLL
+    for (int row = 0; row < ROWS; row++) {
+      found.rows[row] |= candidates[m].rows[row] & masks[m];
+    }
+  }
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    out->limb[i] = limbs_load(found.limb[i]);
+  }
+}
+
+/* A signed digit for each lane. */
+typedef struct {
+  uint32_t magnitude[4], negative[4]; /* the latter is a mask */
+} round_digits;
+
+static NOINLINE void look_up(addend *out, const base_table *table, int round,
+                             const round_digits *digits) {
+  limb_rows masks[WINDOW_MULTIPLES];
+  for (uint32_t m = 0; m < WINDOW_MULTIPLES; m++) {
+    masks[m] = limb_rows_equal(digits->magnitude, m + 1);
+  }
+  scan(&out->sum, table->multiples[round][0], masks);
+  scan(&out->difference, table->multiples[round][1], masks);
+  scan(&out->scaled_t, table->multiples[round][2], masks);
+
+  /* A zero digit found nothing, and stands for the neutral point (1, 1, 0). */
+  limb_rows is_zero = limb_rows_equal(digits->magnitude, 0);
+  limbs one = limbs_load((const uint32_t *)&is_zero) & 1;
+  out->sum.limb[0] |= one;
+  out->difference.limb[0] |= one;
+
+  limbs negative = limbs_load(digits->negative);
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    limbs change = negative & (out->sum.limb[i] ^ out->difference.limb[i]);
+    limbs t = out->scaled_t.limb[i];
+    out->sum.limb[i] ^= change;
+    out->difference.limb[i] ^= change;
+    out->scaled_t.limb[i] = t ^ (negative & (t ^ (twice_p(i) - t)));
+  }
+}
+
+/* Writes the scalar with digits from -WINDOW_MULTIPLES to WINDOW_MULTIPLES - 1. */
+static NOINLINE void recode(round_digits digits[WINDOW_ROUNDS], const uint8_t scalar[32]) {
+  uint32_t carry = 0;
+  size_t offset = 0;
+  for (int lane = 0; lane < 4; lane++) {
+    for (int round = 0; round < WINDOW_ROUNDS; round++, offset += WINDOW_BITS) {
+      uint32_t window = read_bits(scalar, offset, WINDOW_BITS) + carry;
+      carry = opaque((window + WINDOW_MULTIPLES) >> WINDOW_BITS);
+      uint32_t negative = opaque(0 - carry);
+      digits[round].magnitude[lane] = ((window - (carry << WINDOW_BITS)) ^ negative) - negative;
+      digits[round].negative[lane] = negative;
+    }
+  }
+}
+
+NOINLINE void base_multiply(quad *result, const base_table *table, const uint8_t scalar[32]) {
+  round_digits digits[WINDOW_ROUNDS];
+  recode(digits, scalar);
+
+  points total;
+  quad_set_small(&total.x, 0);
+  quad_set_small(&total.y, 1);
+  quad_set_small(&total.z, 1);
+  quad_set_small(&total.t, 0);
+  for (int round = 0; round < WINDOW_ROUNDS; round++) {
+    addend entry;
+    look_up(&entry, table, round, &digits[round]);
+    add_addend(&total, &entry, &total.z);
+  }
+  for (int distance = 1; distance <= 2; distance++) {
+    points other;
+    quad_exchange(&other.x, &total.x, distance);
+    quad_exchange(&other.y, &total.y, distance);
+    quad_exchange(&other.z, &total.z, distance);
+    quad_exchange(&other.t, &total.t, distance);
+    add_points(&total, &other, table);
+  }
+
+  /* u = (1 + y) / (1 - y) */
+  quad_add_subtract(&total.x, &total.t, &total.z, &total.y);
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    result->limb[i] = LIMBS_SHUFFLE(total.x.limb[i], total.t.limb[i], 0, 5, 2, 7);
+  }
+}

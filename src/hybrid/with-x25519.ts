@@ -1,0 +1,58 @@
+import type { Host } from '../backends/host.js';
+import { KernelEngine } from '../backends/kernel.js';
+import type { Engine } from '../engine.js';
+import { hybridHost } from '../families/hybrid.js';
+import { createKem, internalsOf, type KemTraits } from '../kem.js';
+import { cachedKem } from '../load.js';
+import { bareX25519, nestedHybridError } from '../schemes/hybrid.js';
+import { innerSchemeName } from '../schemes/lookup.js';
+import type { Kem } from '../types.js';
+import { CombinerEngine, DIGEST_BYTES, SEED_BYTES, X25519_BYTES } from './combiner.js';
+
+/** All the generic hybrids on a host share one, and with it the table of base point multiples. */
+const x25519Engines = new WeakMap<Host, Engine>();
+
+function x25519Engine(host: Host): Engine {
+  const engine = x25519Engines.get(host) ?? new KernelEngine(host, bareX25519);
+  x25519Engines.set(host, engine);
+  return engine;
+}
+
+function hybridTraits({ name, status, reusable, lengths, ciphertextHints }: KemTraits): KemTraits {
+  const hints = Object.entries(ciphertextHints ?? {});
+  return {
+    name: `X25519+${name}`,
+    status: status === 'insecure' ? status : 'research',
+    reusable,
+    lengths: {
+      publicKey: lengths.publicKey + X25519_BYTES,
+      secretKey: SEED_BYTES,
+      ciphertext: lengths.ciphertext + X25519_BYTES,
+      sharedSecret: DIGEST_BYTES,
+      seed: SEED_BYTES,
+      coins: lengths.coins + X25519_BYTES,
+    },
+    storedAsSeed: true,
+    ciphertextHints: Object.fromEntries(
+      hints.map(([length, hint]) => [Number(length) + X25519_BYTES, hint]),
+    ),
+  };
+}
+
+/**
+ * Combines any scheme with X25519, on the same backend. The result is named `X25519+<name>`, and its
+ * secret stays safe while either half holds. No other library speaks its format; with ML-KEM-768,
+ * prefer X-Wing.
+ *
+ * @example
+ * const kem = await withX25519(await loadKem('FrodoKEM-976-AES'));
+ */
+export async function withX25519(kem: Kem): Promise<Kem> {
+  const inner = internalsOf(kem);
+  const traits = hybridTraits(inner.traits);
+  if (innerSchemeName(inner.traits.name) !== undefined) throw nestedHybridError(traits.name);
+  const host = await hybridHost(inner.engine.backend);
+  return cachedKem(host, traits.name, () =>
+    createKem(traits, new CombinerEngine(traits.name, host, inner, x25519Engine(host))),
+  );
+}

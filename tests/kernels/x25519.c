@@ -1,0 +1,75 @@
+/* Each probe but the last works through `argument` records in its buffer, in place. */
+#include "x25519/x25519.h"
+#include "probe/probe.h"
+#include "x25519/inverse.h"
+
+typedef struct {
+  uint8_t scalar[32], point[32];
+  uint8_t public_key[32], shared[32], ephemeral_public_key[32], ephemeral_shared[32];
+} exchange;
+
+PROBE(exchanges) {
+  static base_table table;
+  static const uint8_t zero[32];
+  base_table_fill(&table);
+  for (exchange *e = (exchange *)buffer; argument--; e++) {
+    x25519_public_key(&table, e->public_key, e->scalar);
+    bool accepted = x25519_shared_secret(e->shared, e->scalar, e->point);
+    CHECK(accepted == (bytes_differ(e->shared, zero, 32) != 0));
+    CHECK(accepted == x25519_has_large_order(e->point));
+    CHECK(accepted == x25519_ephemeral(&table, e->ephemeral_public_key, e->ephemeral_shared,
+                                       e->scalar, e->point));
+  }
+  return 0;
+}
+
+PROBE(inverses) {
+  for (uint32_t i = 0; i < argument; i++) {
+    invert_modulo_p(buffer + 32 * i);
+  }
+  return 0;
+}
+
+typedef struct {
+  uint32_t a[FIELD_LIMBS], b[FIELD_LIMBS];
+  uint8_t encoded_a[32], product[32], square_of_b[32];
+} operands;
+
+/* Takes four records at a time, one in each lane. */
+PROBE(products) {
+  static const lane_job squaring[4] = {LANE_SQUARE, LANE_SQUARE, LANE_SQUARE, LANE_SQUARE};
+  for (operands *four = (operands *)buffer; argument >= 4; argument -= 4, four += 4) {
+    quad a, b, product, square;
+    quad_products squares;
+    for (int i = 0; i < FIELD_LIMBS; i++) {
+      a.limb[i] = (limbs){four[0].a[i], four[1].a[i], four[2].a[i], four[3].a[i]};
+      b.limb[i] = (limbs){four[0].b[i], four[1].b[i], four[2].b[i], four[3].b[i]};
+    }
+    quad_multiply(&product, &a, &b);
+    quad_multiply_lanes(&squares, &b, &b, squaring);
+    for (int i = 0; i < FIELD_LIMBS; i++) {
+      square.limb[i] = product_limb(&squares, i);
+      for (int lane = 0; lane < 4; lane++) {
+        uint64_t size_one = ((uint64_t)101 << limb_bits(i)) / 100;
+        CHECK(product.limb[i][lane] <= size_one && square.limb[i][lane] <= size_one);
+      }
+    }
+    for (int lane = 0; lane < 4; lane++) {
+      quad_encode(four[lane].encoded_a, &a, lane);
+      quad_encode(four[lane].product, &product, lane);
+      quad_encode(four[lane].square_of_b, &square, lane);
+    }
+  }
+  return 0;
+}
+
+/* RFC 7748, 5.2: `argument` times, (k, u) becomes (X25519(k, u), k). */
+PROBE(iterate) {
+  uint8_t *k = buffer, *u = buffer + 32, next[32];
+  while (argument--) {
+    CHECK(x25519_shared_secret(next, k, u));
+    copy_bytes(u, k, 32);
+    copy_bytes(k, next, 32);
+  }
+  return 0;
+}
