@@ -58,6 +58,14 @@ INLINE wide wide_product(factor f, factor g) {
   return (wide)_mm256_mul_epu32((vec)f, (vec)g);
 }
 
+INLINE wide wide_times_19(wide w) {
+  return wide_settled(w << 4) + wide_settled(wide_settled(w + w) + w);
+}
+
+INLINE factor factor_sum(factor f, factor g) {
+  return f + g;
+}
+
 INLINE factor factor_times(factor f, uint32_t n) {
   return n == 1 ? f : n == 2 ? f + f : wide_settled(wide_product(f, factor_splat(n)));
 }
@@ -98,12 +106,20 @@ INLINE factor factor_splat(uint32_t n) {
   return factor_hidden(vec_splat32(n));
 }
 
+INLINE factor factor_sum(factor f, factor g) {
+  return factor_hidden((vec)(f + g));
+}
+
 INLINE factor factor_times(factor f, uint32_t n) {
-  return n == 1 ? f : factor_hidden((vec)(n == 2 ? f + factor_hidden((vec)f) : f * factor_splat(n)));
+  return n == 1 ? f : n == 2 ? factor_sum(f, f) : factor_hidden((vec)(f * factor_splat(n)));
 }
 
 INLINE wide wide_settled(wide w) {
   return w;
+}
+
+INLINE wide wide_times_19(wide w) {
+  return (wide)factor_hidden((vec)(w << 4)) + (wide)factor_hidden((vec)(w + w)) + w;
 }
 
 INLINE wide wide_product(factor f, factor g) {
@@ -134,6 +150,14 @@ INLINE wide wide_product(factor f, factor g) {
 INLINE limbs limbs_join(const wide *groups, size_t step) {
   return (limbs){(uint32_t)groups[0], (uint32_t)groups[step], (uint32_t)groups[2 * step],
                  (uint32_t)groups[3 * step]};
+}
+
+INLINE wide wide_times_19(wide w) {
+  return 19 * w;
+}
+
+INLINE factor factor_sum(factor f, factor g) {
+  return f + g;
 }
 
 INLINE factor factor_times(factor f, uint32_t n) {

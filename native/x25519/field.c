@@ -14,35 +14,64 @@ INLINE void assert_size(const limb_lane *group, uint64_t size) {
   }
 }
 
+#define HALF_LIMBS (FIELD_LIMBS / 2)
+
+/* Multiplies two polynomials of five terms modulo y^5 - 19. */
+INLINE void multiply_halves(wide out[HALF_LIMBS], const factor a[HALF_LIMBS],
+                            const factor b[HALF_LIMBS], bool has_room_for_19) {
+  UNROLL
+  for (int k = 0; k < HALF_LIMBS; k++) {
+    wide sum = wide_product(a[0], b[k]), wrapped = {0};
+    UNROLL
+    for (int i = 1; i < HALF_LIMBS; i++) {
+      factor partner = b[(k - i + HALF_LIMBS) % HALF_LIMBS];
+      if (i <= k || has_room_for_19) {
+        sum = wide_settled(sum + wide_product(a[i], factor_times(partner, i <= k ? 1 : 19)));
+      } else {
+        wrapped = wide_settled(wrapped + wide_product(a[i], partner));
+      }
+    }
+    out[k] = has_room_for_19 || k == HALF_LIMBS - 1 ? sum : sum + wide_times_19(wrapped);
+  }
+}
+
 /*
- * Limbs i and j meet in column i + j, times 2 if both are odd, and times 19 where the column wraps.
- * With sizes 4 and 3, 19 * b fits 32 bits and the largest column, the first, is below 2^62.6.
+ * Karatsuba's method. With y = 2^51, an element is even(y) + 2^26 * odd(y), and the product is
+ * even * even + 2y * odd * odd + 2^26 * (sum * sum - even * even - odd * odd).
+ * With sizes 4 and 3, 19 times a limb of b fits 32 bits, and no column reaches 2^63.1.
  */
 NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   assert_size(a, 4);
   assert_size(b, 3);
-  factor left[FIELD_LIMBS], right[2 * FIELD_LIMBS];
+  wide *halves[2] = {out, out + HALF_LIMBS}, even[HALF_LIMBS], odd[HALF_LIMBS], both[HALF_LIMBS];
+  factor x[HALF_LIMBS], y[HALF_LIMBS];
   UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    left[i] = factor_load(a + 4 * i);
-    right[FIELD_LIMBS + i] = factor_load(b + 4 * i);
-    right[i] = factor_times(right[FIELD_LIMBS + i], 19);
+  for (int parity = 0; parity < 2; parity++) {
+    UNROLL
+    for (int i = 0; i < HALF_LIMBS; i++) {
+      x[i] = factor_load(a + 4 * (2 * i + parity));
+      y[i] = factor_load(b + 4 * (2 * i + parity));
+    }
+    multiply_halves(halves[parity], x, y, true);
+    __asm__ volatile("" ::: "memory");
+  }
+  UNROLL
+  for (int i = 0; i < HALF_LIMBS; i++) {
+    x[i] = factor_sum(factor_load(a + 8 * i), factor_load(a + 8 * i + 4));
+    y[i] = factor_sum(factor_load(b + 8 * i), factor_load(b + 8 * i + 4));
+  }
+  multiply_halves(both, x, y, false);
+  UNROLL
+  for (int i = 0; i < HALF_LIMBS; i++) {
+    even[i] = halves[0][i];
+    odd[i] = halves[1][i];
   }
   wide carry = {0};
   UNROLL
-  for (int pair = 0; pair < FIELD_LIMBS; pair += 2) {
-    UNROLL
-    for (int odd = 0; odd < 2; odd++) {
-      const factor *partners = right + FIELD_LIMBS + pair + odd;
-      wide sums[2];
-      UNROLL
-      for (int i = 0; i < FIELD_LIMBS; i++) {
-        wide product = wide_product(left[i], partners[-i]);
-        sums[i & 1] = i < 2 ? product : wide_settled(sums[i & 1] + product);
-      }
-      wide column = wide_settled(sums[0] + sums[1]);
-      carry = keep_limb(out + pair, odd, (odd ? column : column + sums[1]) + carry);
-    }
+  for (int k = 0; k < HALF_LIMBS; k++) {
+    wide shifted = k ? odd[k - 1] : wide_times_19(odd[HALF_LIMBS - 1]);
+    carry = keep_limb(out, 2 * k, wide_settled(even[k] + shifted + shifted) + carry);
+    carry = keep_limb(out, 2 * k + 1, wide_settled(both[k] - even[k] - odd[k]) + carry);
   }
   wrap_carry(out, carry);
 }

@@ -106,8 +106,7 @@ INLINE wide keep_limb(wide out[FIELD_LIMBS], int i, wide column) {
 
 /* Brings the carry out of the last limb, below 2^39, round to the first: 2^255 is 19. */
 INLINE void wrap_carry(wide out[FIELD_LIMBS], wide carry) {
-  wide thrice = wide_settled(carry + carry) + carry;
-  out[1] += keep_limb(out, 0, out[0] + wide_settled(carry << 4) + thrice);
+  out[1] += keep_limb(out, 0, out[0] + wide_times_19(carry));
 }
 
 #endif
