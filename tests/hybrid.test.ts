@@ -132,7 +132,10 @@ describe('the generic hybrid', () => {
     const { publicKey, secretKey } = (await withX25519(inner)).keyPairFromSeed(counting(9, 32));
     const innerSeed = createHash('shake256', { outputLength: 64 }).update(counting(9, 32)).digest();
     expect(publicKey.subarray(0, -32)).toEqual(inner.keyPairFromSeed(innerSeed).publicKey);
-    expect([secretKey.export(), secretKey.exportSeed()]).toEqual([counting(9, 32), counting(9, 32)]);
+    expect([secretKey.export(), secretKey.exportSeed()]).toEqual([
+      counting(9, 32),
+      counting(9, 32),
+    ]);
   });
 
   test('is one object however it is reached or spelt', async () => {

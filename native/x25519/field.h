@@ -1,6 +1,6 @@
 /*
- * Arithmetic modulo p = 2^255 - 19, on four elements side by side. An element has ten unsigned limbs,
- * of 26 and 25 bits in turn.
+ * Arithmetic modulo p = 2^255 - 19, on four elements side by side. An element has ten unsigned
+ * limbs, of 26 and 25 bits in turn.
  *
  * Ranges are given as a size: each limb is at most size * 1.01 * 2^(its bits). Products and decoded
  * elements have size 1, and sizes add up in a sum.
@@ -39,7 +39,8 @@ void quad_decode(quad *out, const uint8_t bytes[FIELD_BYTES]);
 /* Writes one lane, of size up to 4, fully reduced. */
 void quad_encode(uint8_t bytes[FIELD_BYTES], const quad *a, int lane);
 
-/* sum = a + b, and difference = a - b with 2 more than a's size. b has size 1. May work in place. */
+/* sum = a + b, and difference = a - b with 2 more than a's size. b has size 1. May work in place.
+ */
 void quad_add_subtract(quad *sum, quad *difference, const quad *a, const quad *b);
 
 /* Lane l of the result is lane l ^ distance of a, for a distance of 1 or 2. May work in place. */

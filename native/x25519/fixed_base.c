@@ -25,8 +25,8 @@ static NOINLINE void make_addend(addend *out, const points *p, const base_table 
 }
 
 /*
- * Adds q to p, given the product of their z. The formula is that of RFC 8032, 5.1.4, which holds for
- * all points, equal ones too.
+ * Adds q to p, given the product of their z. The formula is that of RFC 8032, 5.1.4, which holds
+ * for all points, equal ones too.
  */
 static NOINLINE void add_addend(points *p, const addend *q, const quad *z_product) {
   quad a, b, c, e, f, g, h;
