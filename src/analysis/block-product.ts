@@ -11,7 +11,7 @@ export interface MultiplierClass {
   chance: number;
 }
 
-/** Goes through all (2·eta + 1)^r vectors b. */
+/** The classes of all (2·eta + 1)^r vectors b. */
 export function multiplierClasses(r: number, eta: number): MultiplierClass[] {
   const { mass } = binomialLaw(eta);
   const classes = new Map<number, MultiplierClass>();
@@ -34,26 +34,35 @@ export function multiplierClasses(r: number, eta: number): MultiplierClass[] {
     else classes.set(key, { sizes: Array.from(sizes), chance });
   }
 
-  function extend(position: number, total: number, chance: number): void {
-    // b and -b are in one class, so the first coefficient need not be negative.
-    for (let x = position === 0 ? 0 : -eta; x <= eta; x++) {
-      const reached = chance * (mass[eta + x] as number) * (position === 0 && x > 0 ? 2 : 1);
+  /** `ties` counts the coefficients so far whose size is `peak`. */
+  function extend(position: number, peak: number, ties: number, chance: number): void {
+    const total = leadingSums[position - 1] as number;
+    if (position === r) {
+      record(total, (chance * r) / ties);
+      return;
+    }
+    for (let x = -peak; x <= peak; x++) {
       leadingSums[position] = total + x;
-      if (position + 1 < r) extend(position + 1, total + x, reached);
-      else record(total + x, reached);
+      const tied = Math.abs(x) === peak ? 1 : 0;
+      extend(position + 1, peak, ties + tied, chance * (mass[eta + x] as number));
     }
   }
 
-  extend(0, 0, 1);
+  // Multiplying b by ±X keeps its class, so one that starts at its peak stands for 2r / ties others.
+  for (let peak = 0; peak <= eta; peak++) {
+    leadingSums[0] = peak;
+    extend(1, peak, 1, (mass[eta + peak] as number) * (peak > 0 ? 2 : 1));
+  }
   return [...classes.values()];
 }
 
 /** The masses of Σ c_i·a_i over i >= position. Classes that share a size share its convolution. */
 function partialSum(classes: readonly MultiplierClass[], position: number, a: Law): Float64Array {
+  const first = classes[0] as MultiplierClass;
+  if (position === first.sizes.length) return new Float64Array(1).fill(first.chance);
   const bySize = new Map<number, MultiplierClass[]>();
   for (const member of classes) {
-    const size = member.sizes[position];
-    if (size === undefined) return Float64Array.of(member.chance);
+    const size = member.sizes[position] as number;
     const group = bySize.get(size);
     if (group) group.push(member);
     else bySize.set(size, [member]);
