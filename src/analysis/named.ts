@@ -1,7 +1,7 @@
 import { akcnRows } from '../schemes/akcn.js';
 import { allSchemes } from '../schemes/catalog.js';
 import { frodoKemRows, frodoRows } from '../schemes/frodo.js';
-import { hybridSchemes } from '../schemes/hybrid.js';
+import { hybridSchemes, nestedHybridError } from '../schemes/hybrid.js';
 import { findScheme, innerSchemeName } from '../schemes/lookup.js';
 import { mlKemRows } from '../schemes/ml-kem.js';
 import { newHopeRows, usenixRows } from '../schemes/newhope.js';
@@ -83,6 +83,7 @@ export function namedFigures(
   name: string,
 ): LatticeFigures & Pick<Analysis, 'name' | 'latticePart' | 'sizes'> {
   const innerName = innerSchemeName(name);
+  if (innerSchemeName(innerName) !== undefined) throw nestedHybridError(name);
   const scheme = findScheme(innerName ?? name, allSchemes);
   const isHybrid = hybridSchemes.some((hybrid) => hybrid.name === scheme.name);
   const latticePart = isHybrid ? STANDARD_HYBRID_PART : scheme.name;

@@ -113,7 +113,11 @@ describe('refusals', () => {
     expect(refusal(input).code).toBe('ERR_INVALID_TYPE');
   });
 
-  test.each(['', 'ML-KEM-769', 'X25519+', 'X25519+X25519+JarJar', 'NewHope-512', 'constructor'])(
+  test('a nested hybrid is refused as loadKem refuses it', () => {
+    expect(refusal('X25519+X25519+JarJar').code).toBe('ERR_UNSUPPORTED_SCHEME');
+  });
+
+  test.each(['', 'ML-KEM-769', 'X25519+', 'NewHope-512', 'constructor'])(
     '%j is no scheme',
     (name) => expect(refusal(name).code).toBe('ERR_UNKNOWN_SCHEME'),
   );
