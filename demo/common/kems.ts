@@ -6,11 +6,17 @@ const WARM_UP_MS = 10;
 
 export type KemLoader = (name: KemName) => Promise<Kem>;
 
-/** Plays both sides of one exchange. */
-export function exchangeLocally(kem: Kem): void {
-  const { publicKey, secretKey } = kem.generateKeyPair();
-  kem.decapsulate(kem.encapsulate(publicKey).ciphertext, secretKey);
-  secretKey.destroy();
+/** Plays both sides of whole exchanges until the time is up, and counts them. */
+export function exchangeFor(kem: Kem, milliseconds: number): number {
+  const until = performance.now() + milliseconds;
+  let count = 0;
+  do {
+    const { publicKey, secretKey } = kem.generateKeyPair();
+    kem.decapsulate(kem.encapsulate(publicKey).ciphertext, secretKey);
+    secretKey.destroy();
+    count++;
+  } while (performance.now() < until);
+  return count;
 }
 
 /**
@@ -23,9 +29,7 @@ export function kemLoader(backend?: Backend): KemLoader {
     let kem = loaded.get(name);
     if (!kem) {
       kem = await loadKem(name, { backend, allowInsecure: true });
-      const until = performance.now() + WARM_UP_MS;
-      do exchangeLocally(kem);
-      while (performance.now() < until);
+      exchangeFor(kem, WARM_UP_MS);
       loaded.set(name, kem);
     }
     return kem;

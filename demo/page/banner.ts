@@ -33,4 +33,12 @@ export class Banner {
     this.#button.textContent = action?.label ?? '';
     this.#button.onclick = action ? () => action.run() : null;
   }
+
+  hasFocus(): boolean {
+    return this.#root.contains(document.activeElement);
+  }
+
+  focus(): void {
+    (this.#button.hidden ? this.#root : this.#button).focus();
+  }
 }

@@ -31,6 +31,22 @@ export function svg(tag: string, attributes: Attributes = {}, ...children: Child
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
-export function openSocket(path: string): WebSocket {
-  return new WebSocket(`ws://${location.host}${path}`);
+export function socketUrl(path: string): string {
+  return `ws://${location.host}${path}`;
+}
+
+const LONGEST_LOG = 200;
+
+/** Lets the keyboard scroll a list, and shows its end when its view comes back from hiding. */
+export function prepareLog(list: HTMLElement): void {
+  list.tabIndex = 0;
+  new ResizeObserver(() => list.scrollTo(0, list.scrollHeight)).observe(list);
+}
+
+/** Adds to a scrolling list, drops its oldest entries, and follows along unless it was scrolled up. */
+export function appendToLog(list: HTMLElement, entry: HTMLElement): void {
+  const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+  list.append(entry);
+  if (list.childElementCount > LONGEST_LOG) list.firstElementChild?.remove();
+  if (following) list.scrollTop = list.scrollHeight;
 }

@@ -1,3 +1,6 @@
+import { startChatView } from './chat/view.js';
+import { startCompareView } from './compare/view.js';
 import { startExchangeView } from './exchange/view.js';
+import { startTabs } from './tabs.js';
 
-startExchangeView();
+startTabs({ exchange: startExchangeView, chat: startChatView, compare: startCompareView });

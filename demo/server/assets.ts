@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { toHex } from '../common/format.js';
 
 export interface Asset {
   type: string;
@@ -21,13 +22,13 @@ function asset(name: string, body: string): Asset {
   return { type: `${TYPES[extname(name)]}; charset=utf-8`, body };
 }
 
-/** Every file that the server offers, by path. */
-export async function buildAssets(): Promise<Map<string, Asset>> {
+/** Every file that the server offers, by path. The page carries the chat's public key. */
+export async function buildAssets(pinnedKey: Uint8Array): Promise<Map<string, Asset>> {
   // No code splitting: a browser remembers a failed import, so a chunk that was asked for while
   // the server was down could not be had on a retry.
   const { outputFiles } = await build({
     absWorkingDir: fileURLToPath(PAGE),
-    entryPoints: ['main.ts', 'styles/main.css', 'icon.svg'],
+    entryPoints: ['main.ts', 'compare/worker.ts', 'styles/main.css', 'icon.svg'],
     entryNames: '[name]',
     loader: { '.svg': 'copy' },
     outdir: 'out',
@@ -37,7 +38,8 @@ export async function buildAssets(): Promise<Map<string, Asset>> {
     write: false,
     logLevel: 'silent',
   });
-  const html = await readFile(new URL('index.html', PAGE), 'utf8');
+  const template = await readFile(new URL('index.html', PAGE), 'utf8');
+  const html = template.replace('PINNED_KEY', toHex(pinnedKey));
   const assets = new Map([['/', asset('index.html', html)]]);
   for (const { path, text } of outputFiles) assets.set(`/${basename(path)}`, asset(path, text));
   return assets;

@@ -6,6 +6,7 @@ import { kemLoader, OPENING_SCHEME } from '../common/kems.js';
 import { EXCHANGE_PATH, LARGEST_EXCHANGE_MESSAGE } from '../common/protocol.js';
 import { LOOPBACK } from '../options.js';
 import { buildAssets } from './assets.js';
+import { chatRoom } from './chat.js';
 import { serveExchange } from './exchange.js';
 import { answerRequest } from './http.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
@@ -41,13 +42,14 @@ export async function startServer(options: ServerOptions): Promise<DemoServer> {
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const load = kemLoader(options.backend);
   const { backend } = await load(OPENING_SCHEME);
-  const assets = await buildAssets();
+  const chat = await chatRoom({ backend }, limits);
+  const assets = await buildAssets(chat.publicKey);
   const exchange: Route = {
     path: EXCHANGE_PATH,
     maxPayload: LARGEST_EXCHANGE_MESSAGE,
     serve: (socket) => serveExchange(socket, load, limits.idleMs),
   };
-  const sockets = socketRouter([exchange], limits, options.log);
+  const sockets = socketRouter([exchange, chat], limits, options.log);
 
   const server = createServer(
     {

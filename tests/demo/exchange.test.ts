@@ -29,14 +29,17 @@ test('every scheme is in exactly one family', () => {
   expect(listed.sort()).toEqual(schemes.map(({ name }) => name).sort());
 });
 
-test.each(['NewHope-USENIX', 'NewHope-1024-CCA', 'AKCN-E8-768-Q7681-CPA', 'ML-KEM-768'])(
-  'both sides reach one %s key',
-  async (name) => {
-    const { fingerprint, server } = await exchange(demo, name);
-    expect(server.fingerprint).toBe(fingerprint);
-    expect(server.backend).toBe(demo.backend);
-  },
-);
+test.each([
+  'NewHope-USENIX',
+  'AKCN-E8-768-Q7681-CPA',
+  'Frodo-Challenge',
+  'X-Wing',
+  'X25519+FrodoKEM-1344-AES',
+])('both sides reach one %s key', async (name) => {
+  const { fingerprint, server } = await exchange(demo, name);
+  expect(server.fingerprint).toBe(fingerprint);
+  expect(server.backend).toBe(demo.backend);
+});
 
 test('each connection gets a fresh public key', async () => {
   const [first, second] = await Promise.all([exchange(demo), exchange(demo)]);

@@ -1,4 +1,5 @@
 import { schemes } from 'lattice-kem';
+import { analyze } from 'lattice-kem/analysis';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { haveChromium, launchChromium } from '../support/chromium.js';
 import { demoForThisTest, startDemo } from './support.js';
@@ -66,5 +67,82 @@ describe.skipIf(!haveChromium)('the page in Chromium', () => {
     await demoForThisTest({ port: first.port });
     await press('Try again');
     await announced(/Key agreed.*ML-KEM-768/);
+  });
+
+  test('chats between two pages, keeps markup as text, and shows tampering', async () => {
+    const { page, problems, announced, press } = await visit(`${demo.url}#chat`);
+    const other = await visit(`${demo.url}#chat`);
+    await Promise.all([announced('Channel open'), other.page.getByText('You are Guest').waitFor()]);
+    expect(await page.textContent('#protocol-name')).toBe('Noise_pqNK_XWing_AESGCM_SHA256');
+    expect(await page.textContent('#wire')).toMatch(/Handshake 1.*2,352 bytes.*Handshake 2.*1,136/);
+
+    const markup = '<img src=x onerror="window.ran = true"><b>bold</b> &amp;';
+    await page.getByLabel('Message', { exact: true }).fill(markup);
+    await page.keyboard.press('Enter');
+    await page.getByText('Passed on to 1 other.').waitFor();
+    for (const reader of [page, other.page]) {
+      expect(await reader.textContent('#messages p')).toBe(markup);
+      expect(await reader.locator('#messages :is(img, b)').count()).toBe(0);
+    }
+
+    await press('Tamper with a byte');
+    await announced(/Tampering detected.*ERR_AUTHENTICATION_FAILED/);
+    expect(await page.locator('#wire mark').count()).toBe(1);
+    expect(await page.getByText('Passed on to').count()).toBe(1);
+    expect(await page.isDisabled('#chat-text')).toBe(true);
+
+    // Focus has moved to the button that reconnects, and then returns to the text field.
+    await page.keyboard.press('Enter');
+    await announced('Channel open');
+    await page.keyboard.type('back\n');
+    await other.page.getByText('back', { exact: true }).waitFor();
+    expect([...problems, ...other.problems]).toEqual([]);
+  });
+
+  test('the chat explains a lost connection, and a server with another key', async () => {
+    const first = await demoForThisTest();
+    const { announced, press } = await visit(`${first.url}#chat`);
+    await announced('Channel open');
+    await first.close();
+    await announced('Connection lost');
+
+    await demoForThisTest({ port: first.port });
+    await press('Reconnect');
+    await announced('did not prove the pinned key');
+    await press('Reload the page');
+    await announced('Channel open');
+  });
+
+  test('charts the analysis and measures in a worker, on a narrow screen', async () => {
+    const phone = { viewport: { width: 360, height: 720 }, colorScheme: 'dark' };
+    const { page, problems, announced, press } = await visit(demo.url, phone);
+    const expectToFit = async () =>
+      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+    await announced('Key agreed');
+    await expectToFit();
+    await page.getByRole('link', { name: 'Chat', exact: true }).press('Enter');
+    await announced('Channel open');
+    await expectToFit();
+
+    await page.getByRole('link', { name: 'Compare' }).press('Enter');
+    for (const name of ['AKCN-E8', 'NewHope', 'Frodo', 'FrodoKEM', 'Hybrid']) {
+      await page.getByRole('checkbox', { name, exact: true }).press('Space');
+    }
+    await announced('Analysis complete');
+    expect(await page.locator('#chart .mark').count()).toBe(3);
+    await page.press('#chart', 'ArrowRight');
+    const bits = Math.floor(analyze('ML-KEM-512').quantumBits);
+    await announced(`ML-KEM-512 (standard): 1,568 bytes, ${bits} bits of quantum security.`);
+
+    await press('Measure on this device');
+    await announced('Measured 3 of 3 on wasm-simd');
+    const times = await page.locator('#figures tbody td:first-of-type').allTextContents();
+    expect(times).toEqual(Array(3).fill(expect.stringMatching(/^[\d.]+ [µm]s$/)));
+    await press('Bytes');
+    await press('Bytes');
+    expect(await page.textContent('#figures tbody th')).toBe('ML-KEM-1024');
+    expect(page.workers()).toHaveLength(1);
+    await expectToFit();
+    expect(problems).toEqual([]);
   });
 });

@@ -4,7 +4,7 @@ import { kemLoader } from '../../common/kems.js';
 import { Disconnection } from '../../common/link.js';
 import { EXCHANGE_PATH } from '../../common/protocol.js';
 import { Banner, LOST_CONNECTION } from '../banner.js';
-import { byId, openSocket } from '../dom.js';
+import { byId, socketUrl } from '../dom.js';
 import { createPicker } from './picker.js';
 import { drawAgreement, drawBlank } from './stage.js';
 
@@ -21,7 +21,7 @@ export function startExchangeView(): void {
     banner.show('busy', 'Exchanging…', `Asking the server for a ${scheme.name} public key.`);
     try {
       const kem = await load(scheme.name);
-      const agreement = await runExchange(openSocket(EXCHANGE_PATH), kem);
+      const agreement = await runExchange(new WebSocket(socketUrl(EXCHANGE_PATH)), kem);
       const size = formatBytes(agreement.publicKey.length + agreement.ciphertext.length);
       drawAgreement(agreement);
       banner.show('good', 'Key agreed', `Both proofs passed. ${scheme.name} sent ${size}.`);

@@ -1,0 +1,41 @@
+import { formatBytes, toHex } from '../../common/format.js';
+import { appendToLog, byId, html } from '../dom.js';
+import { type Frame, SHOWN_BYTES } from './wiretap.js';
+
+/** The frames that open a pqNK channel, in order. */
+const OPENING = [
+  ['Handshake 1', 'A secret sealed to the pinned key, and a fresh public key.'],
+  ['Handshake 2', 'A secret sealed to the fresh key. Only the real server can make its tag.'],
+  ['Ready', 'The first record shows that this browser holds the keys too.'],
+];
+
+function describe({ number, bytes, tampered }: Frame): string[] {
+  if (!tampered) return OPENING[number - 1] ?? ['Encrypted record'];
+  const { index, original } = tampered;
+  const [before, after] = [Uint8Array.of(original), bytes.subarray(index, index + 1)].map(toHex);
+  return ['Tampered record', `Byte ${index + 1} was changed from ${before} to ${after}.`];
+}
+
+function hexDump({ bytes, tampered }: Frame): HTMLElement {
+  const pairs = Array.from(bytes.subarray(0, SHOWN_BYTES), (byte, index) => {
+    const pair = toHex(Uint8Array.of(byte));
+    return [index === tampered?.index ? html('mark', {}, pair) : pair, ' '];
+  });
+  return html('code', {}, ...pairs.flat(), bytes.length > SHOWN_BYTES ? '…' : '');
+}
+
+export function logFrame(frame: Frame): void {
+  const [title = '', explanation] = describe(frame);
+  const direction = frame.from === 'browser' ? '↑ sent' : '↓ received';
+  appendToLog(
+    byId('wire'),
+    html(
+      'li',
+      { class: frame.tampered ? 'tampered' : frame.from },
+      html('strong', {}, title),
+      html('span', {}, `${direction} ${formatBytes(frame.bytes.length)}`),
+      explanation ? html('p', {}, explanation) : '',
+      hexDump(frame),
+    ),
+  );
+}
