@@ -7,20 +7,24 @@
  *
  *   limbs_load, limbs_store          from and to four uint32_t
  *   LIMBS_SHUFFLE(a, b, i, j, k, l)  lanes 0 to 3 are a's, and 4 to 7 are b's
+ *   limbs_swap_neighbours(v)         lanes 1, 0, 3, 2
+ *   limbs_swap_halves(v)             lanes 2, 3, 0, 1
  *
  * A multiplier takes a group of GROUP_LANES lanes at a time: all four, two or one. A `factor` holds
  * a group's limbs, and a `wide` its 64-bit sums, which take C's operators.
  *
  *   factor_load(lanes)               the group that starts at this lane of a `limbs` in memory
- *   factor_times(f, n)               n is a constant, and the result fits 32 bits
  *   factor_splat(n)
+ *   factor_sum(f, g)                 the result fits 32 bits
+ *   factor_times(f, n)               likewise, and n is a constant
  *   wide_product(f, g)
+ *   wide_times_19(w)
  *   wide_settled(w)                  w, but a sum is not regrouped across it, which costs registers
  *   limbs_join(groups, step)         group g is groups[g * step], whose lanes fit 32 bits
  *
- * `limb_rows` is a whole vector of uint32_t, for scanning tables, and takes C's operators.
+ * `limb_rows` is a whole vector, for scanning tables, and takes C's bitwise operators.
  *
- *   limb_rows_equal(four, n)         all ones in each lane i where four[i % 4] is n
+ *   limb_rows_equal(four, n)         all ones in each 32-bit lane i where four[i % 4] is n
  */
 #ifndef LATTICE_SIMD_LIMBS_H
 #define LATTICE_SIMD_LIMBS_H
@@ -28,7 +32,7 @@
 #include "bytes.h"
 #include "simd.h"
 
-typedef uint32_t limb_rows __attribute__((vector_size(VEC_BYTES)));
+typedef uint64_t limb_rows __attribute__((vector_size(VEC_BYTES)));
 
 #if defined(__AVX2__)
 
@@ -177,6 +181,23 @@ INLINE wide wide_settled(wide w) {
 #define LIMBS_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (limbs){__VA_ARGS__})
 #endif
 
+/* Left to itself, gcc picks vpermq for both of these, which is slow on AMD processors. */
+INLINE limbs limbs_swap_neighbours(limbs v) {
+#if GROUP_LANES == 4
+  return (limbs)_mm256_shuffle_epi32((vec)v, 0x4e);
+#else
+  return LIMBS_SHUFFLE(v, v, 1, 0, 3, 2);
+#endif
+}
+
+INLINE limbs limbs_swap_halves(limbs v) {
+#if GROUP_LANES == 4
+  return (limbs)_mm256_permute2x128_si256((vec)v, (vec)v, 1);
+#else
+  return LIMBS_SHUFFLE(v, v, 2, 3, 0, 1);
+#endif
+}
+
 INLINE void limbs_store(uint32_t four[4], limbs v) {
   UNROLL
   for (int lane = 0; lane < 4; lane++) {
@@ -186,11 +207,17 @@ INLINE void limbs_store(uint32_t four[4], limbs v) {
 
 INLINE limb_rows limb_rows_equal(const uint32_t four[4], uint32_t n) {
 #if GROUP_LANES > 1
-  return (limb_rows)((limb_rows)vec_load_repeated(four) == n);
+  typedef uint32_t lanes32 __attribute__((vector_size(VEC_BYTES)));
+  return (limb_rows)((lanes32)vec_load_repeated(four) == n);
 #else
-  return ~(limb_rows){nonzero_mask(four[0] ^ n), nonzero_mask(four[1] ^ n),
-                      nonzero_mask(four[2] ^ n), nonzero_mask(four[3] ^ n)};
+  return ~(limb_rows){nonzero_mask(four[0] ^ n) | (uint64_t)nonzero_mask(four[1] ^ n) << 32,
+                      nonzero_mask(four[2] ^ n) | (uint64_t)nonzero_mask(four[3] ^ n) << 32};
 #endif
+}
+
+/* Makes the compiler finish its stores here, and load anew afterwards. */
+INLINE void forget_memory(void) {
+  __asm__ volatile("" : : : "memory");
 }
 
 /* `opaque`, for a 64-bit value. */

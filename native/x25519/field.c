@@ -16,7 +16,7 @@ INLINE void assert_size(const limb_lane *group, uint64_t size) {
 
 #define HALF_LIMBS (FIELD_LIMBS / 2)
 
-/* Multiplies two polynomials of five terms modulo y^5 - 19. */
+/* Multiplies polynomials modulo y^5 - 19. It is cheaper if 19 times each term of b fits 32 bits. */
 INLINE void multiply_halves(wide out[HALF_LIMBS], const factor a[HALF_LIMBS],
                             const factor b[HALF_LIMBS], bool has_room_for_19) {
   UNROLL
@@ -43,7 +43,7 @@ INLINE void multiply_halves(wide out[HALF_LIMBS], const factor a[HALF_LIMBS],
 NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   assert_size(a, 4);
   assert_size(b, 3);
-  wide *halves[2] = {out, out + HALF_LIMBS}, even[HALF_LIMBS], odd[HALF_LIMBS], both[HALF_LIMBS];
+  wide even[HALF_LIMBS], odd[HALF_LIMBS], both[HALF_LIMBS];
   factor x[HALF_LIMBS], y[HALF_LIMBS];
   UNROLL
   for (int parity = 0; parity < 2; parity++) {
@@ -52,8 +52,9 @@ NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const li
       x[i] = factor_load(a + 4 * (2 * i + parity));
       y[i] = factor_load(b + 4 * (2 * i + parity));
     }
-    multiply_halves(halves[parity], x, y, true);
-    __asm__ volatile("" ::: "memory");
+    /* Parked in the output, so that each of the three products has all the registers. */
+    multiply_halves(out + parity * HALF_LIMBS, x, y, true);
+    forget_memory();
   }
   UNROLL
   for (int i = 0; i < HALF_LIMBS; i++) {
@@ -63,8 +64,8 @@ NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const li
   multiply_halves(both, x, y, false);
   UNROLL
   for (int i = 0; i < HALF_LIMBS; i++) {
-    even[i] = halves[0][i];
-    odd[i] = halves[1][i];
+    even[i] = out[i];
+    odd[i] = out[HALF_LIMBS + i];
   }
   wide carry = {0};
   UNROLL
@@ -125,9 +126,9 @@ NOINLINE void quad_exchange(quad *out, const quad *a, int distance) {
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limbs v = a->limb[i];
     if (distance == 1) {
-      out->limb[i] = LIMBS_SHUFFLE(v, v, 1, 0, 3, 2);
+      out->limb[i] = limbs_swap_neighbours(v);
     } else {
-      out->limb[i] = LIMBS_SHUFFLE(v, v, 2, 3, 0, 1);
+      out->limb[i] = limbs_swap_halves(v);
     }
   }
 }

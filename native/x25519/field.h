@@ -52,7 +52,8 @@ void quad_multiply(quad *out, const quad *a, const quad *b);
 /* Inverts all lanes, of size up to 3. If any is zero, all come out zero. May work in place. */
 void quad_invert(quad *out, const quad *a);
 
-/* These take the group of lanes that starts at `a` and `b`, which point into a first limb. */
+/* These take the group of lanes that starts at `a` and `b`, which point into a first limb. The
+ * output must not overlap them. */
 void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b);
 void group_square(wide out[FIELD_LIMBS], const limb_lane *a);
 

@@ -112,16 +112,19 @@ NOINLINE void base_table_fill(base_table *table) {
 /* Reads every candidate, and keeps in each lane the one whose mask is set, or else zero. */
 static NOINLINE void scan(quad *out, const stored_quad candidates[WINDOW_MULTIPLES],
                           const limb_rows masks[WINDOW_MULTIPLES]) {
-  enum { ROWS = sizeof(stored_quad) / sizeof(limb_rows) };
+  enum { ROWS = sizeof(stored_quad) / sizeof(limb_rows), ROWS_IN_REGISTERS = 5 };
   stored_quad found;
-  UNROLL
-  for (int row = 0; row < ROWS; row++) {
-    found.rows[row] = (limb_rows){0};
-  }
-  for (int m = 0; m < WINDOW_MULTIPLES; m++) {
+  for (int first = 0; first < ROWS; first += ROWS_IN_REGISTERS) {
+    limb_rows kept[ROWS_IN_REGISTERS] = {0};
+    for (int m = 0; m < WINDOW_MULTIPLES; m++) {
+      UNROLL
+      for (int row = 0; row < ROWS_IN_REGISTERS; row++) {
+        kept[row] |= candidates[m].rows[first + row] & masks[m];
+      }
+    }
     UNROLL
-    for (int row = 0; row < ROWS; row++) {
-      found.rows[row] |= candidates[m].rows[row] & masks[m];
+    for (int row = 0; row < ROWS_IN_REGISTERS; row++) {
+      found.rows[first + row] = kept[row];
     }
   }
   UNROLL

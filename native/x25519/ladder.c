@@ -6,7 +6,7 @@
 /* Limb i of (a + b, a - b, c + d, c - d), of size 3, from (a, b, c, d) of size 1. */
 INLINE limbs sums_and_differences(limbs v, int i) {
   const limbs subtracted = {0, ~(limb_lane)0, 0, ~(limb_lane)0};
-  return LIMBS_SHUFFLE(v, v, 1, 0, 3, 2) + (v ^ subtracted) + (subtracted & (twice_p(i) + 1));
+  return limbs_swap_neighbours(v) + (v ^ subtracted) + (subtracted & (twice_p(i) + 1));
 }
 
 /* (0, (a24 + 1) * lane 1, anything, anything) of size 1, from size 3. */
@@ -26,7 +26,10 @@ INLINE void scale_by_curve_constant(quad_products *out, const quad *a) {
   }
 }
 
-/* Swaps the points if `swap` is 1, then doubles the first and adds it to the second. */
+/*
+ * Swaps the points if `swap` is 1, then doubles the first and adds it to the second. Only the
+ * doubling needs the swap, since the sum is the same either way.
+ */
 static NOINLINE void ladder_step(quad_products *points, const quad *one_and_x1, uint32_t swap) {
   static const lane_job first[4] = {LANE_SQUARE, LANE_SQUARE, LANE_PRODUCT, LANE_PRODUCT};
   static const lane_job second[4] = {LANE_UNUSED, LANE_UNUSED, LANE_SQUARE, LANE_SQUARE};
@@ -34,13 +37,14 @@ static NOINLINE void ladder_step(quad_products *points, const quad *one_and_x1, 
   quad left, right, mixed;
   quad_products products, squares, scaled;
 
-  limbs swap_mask = (limbs){0} + opaque(0 - swap);
+  limbs swap_mask = (limbs){1, 1, 0, 0} * opaque(0 - swap);
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limbs v = sums_and_differences(product_limb(points, i), i);
-    v ^= swap_mask & (v ^ LIMBS_SHUFFLE(v, v, 2, 3, 0, 1));
-    left.limb[i] = v;                                /* A, B, C, D */
-    right.limb[i] = LIMBS_SHUFFLE(v, v, 0, 1, 1, 0); /* A, B, B, A */
+    limbs other = limbs_swap_halves(v);
+    v ^= swap_mask & (v ^ other);
+    left.limb[i] = v;                                                           /* A, B, C, D */
+    right.limb[i] = LIMBS_SHUFFLE(v, limbs_swap_neighbours(other), 0, 1, 6, 7); /* A, B, B, A */
   }
   quad_multiply_lanes(&products, &left, &right, first);
 
@@ -48,7 +52,7 @@ static NOINLINE void ladder_step(quad_products *points, const quad *one_and_x1, 
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limbs v = product_limb(&products, i);       /* AA, BB, CB, DA */
     mixed.limb[i] = sums_and_differences(v, i); /* unused, E, CB + DA, CB - DA */
-    limbs bb_and_e = LIMBS_SHUFFLE(LIMBS_SHUFFLE(v, v, 1, 0, 3, 2), mixed.limb[i], 0, 5, 2, 3);
+    limbs bb_and_e = LIMBS_SHUFFLE(limbs_swap_neighbours(v), mixed.limb[i], 0, 5, 2, 3);
     left.limb[i] = LIMBS_SHUFFLE(bb_and_e, one_and_x1->limb[i], 0, 1, 6, 7); /* BB, E, 1, x1 */
     right.limb[i] = v;
   }
