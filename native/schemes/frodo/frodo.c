@@ -1,10 +1,7 @@
-/*
- * The key exchange of Bos and others (CCS 2016), as a KEM; docs/frodo.md defines its formats. Both
- * kinds of key are their own prepared form.
- */
+/* Both kinds of key are their own prepared form. */
+#include "frodo.h"
 #include "bytes.h"
 #include "hash/keccak_batch.h"
-#include "kem/construction.h"
 #include "multiply.h"
 #include "noise.h"
 #include "pack.h"

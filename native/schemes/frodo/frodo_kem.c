@@ -1,9 +1,6 @@
-/*
- * FrodoKEM and eFrodoKEM (draft-longa-cfrg-frodokem). A prepared public key is the key followed by
- * its hash. A secret key is its own prepared form.
- */
+/* A prepared public key is the key and then its hash. A secret key is its own prepared form. */
+#include "frodo_kem.h"
 #include "bytes.h"
-#include "kem/construction.h"
 #include "multiply.h"
 #include "noise.h"
 #include "pack.h"

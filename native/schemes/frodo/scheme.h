@@ -28,7 +28,7 @@ typedef struct {
 } frodo_scheme;
 
 /* A bound on the stack that an operation needs besides its matrices and one strip of A. */
-#define FRODO_FRAME_BYTES (sizeof(aes_grid) + 6144)
+#define FRODO_FRAME_BYTES (sizeof(aes_grid) + 7168)
 
 /* Aligned stack memory that lasts until the calling function returns. It makes use scale with n. */
 #define STACK_ENTRIES(count) ((uint16_t *)__builtin_alloca_with_align(2 * (count), 256))
