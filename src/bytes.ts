@@ -3,13 +3,14 @@ import type { OwnedBytes } from './types.js';
 
 /** Holds for buffers of any realm, which `instanceof` does not. */
 function isBuffer(value: unknown): value is ArrayBufferLike {
-  // A DataView accepts only a real buffer. A detached one is refused too, and caught by its tag.
-  try {
-    new DataView(value as ArrayBuffer);
-    return true;
-  } catch {
-    return Object.prototype.toString.call(value) === '[object ArrayBuffer]';
-  }
+  // Each class's own getter throws for anything but a real buffer of that class.
+  return [ArrayBuffer, globalThis.SharedArrayBuffer].some((type) => {
+    try {
+      return Reflect.get(type.prototype, 'byteLength', value) >= 0;
+    } catch {
+      return false;
+    }
+  });
 }
 
 /** Views any buffer or view as bytes, without copying. Returns `undefined` for anything else. */

@@ -2,6 +2,7 @@ import { requireBytes } from './bytes.js';
 import type { Engine } from './engine.js';
 import { describeType, KemError } from './errors.js';
 import {
+  destroySecret,
   livePrepared,
   PublicKeyObject,
   publicStateOf,
@@ -131,7 +132,7 @@ export function createKem(traits: KemTraits, engine: Engine): Kem {
       }
       checkScheme('secret key', state.scheme);
       const sharedSecret = engine.decapsulate(checkCiphertext(ciphertext), livePrepared(state));
-      if (!reusable) secretKey.destroy();
+      if (!reusable) destroySecret(state);
       return sharedSecret;
     },
   };

@@ -19,6 +19,8 @@ export interface SecretState {
   readonly scheme: string;
   /** `undefined` once the key is destroyed. */
   prepared: Uint8Array | undefined;
+  readonly seed: Uint8Array | undefined;
+  readonly engine: Engine;
 }
 
 export class PublicKeyObject implements PublicKey {
@@ -34,8 +36,8 @@ export class PublicKeyObject implements PublicKey {
     return this.#bytes.slice();
   }
 
-  [PUBLIC_STATE](): PublicState {
-    return this.#state;
+  [PUBLIC_STATE](): PublicState | undefined {
+    return #state in this ? this.#state : undefined;
   }
 
   get [Symbol.toStringTag](): string {
@@ -48,43 +50,43 @@ const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.disp
 
 export class SecretKeyObject implements SecretKey {
   readonly #state: SecretState;
-  readonly #engine: Engine;
-  readonly #seed: Uint8Array | undefined;
 
   constructor(scheme: string, engine: Engine, prepared: Uint8Array, seed?: Uint8Array) {
-    this.#state = { scheme, prepared };
-    this.#engine = engine;
-    this.#seed = seed;
+    this.#state = { scheme, prepared, seed, engine };
   }
 
   export(): OwnedBytes {
-    return this.#engine.exportSecret(livePrepared(this.#state));
+    return this.#state.engine.exportSecret(livePrepared(this.#state));
   }
 
   exportSeed(): OwnedBytes | undefined {
     livePrepared(this.#state);
-    return this.#seed?.slice();
+    return this.#state.seed?.slice();
   }
 
   destroy(): void {
-    const { prepared } = this.#state;
-    if (!prepared) return;
-    this.#state.prepared = undefined;
-    this.#engine.discard(prepared);
-    this.#seed?.fill(0);
+    destroySecret(this.#state);
   }
 
   [DISPOSE](): void {
     this.destroy();
   }
 
-  [SECRET_STATE](): SecretState {
-    return this.#state;
+  [SECRET_STATE](): SecretState | undefined {
+    return #state in this ? this.#state : undefined;
   }
 
   get [Symbol.toStringTag](): string {
     return 'SecretKey';
   }
+}
+
+export function destroySecret(state: SecretState): void {
+  const { prepared } = state;
+  if (!prepared) return;
+  state.prepared = undefined;
+  state.engine.discard(prepared);
+  state.seed?.fill(0);
 }
 
 export function livePrepared({ scheme, prepared }: SecretState): Uint8Array {

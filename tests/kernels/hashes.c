@@ -1,0 +1,68 @@
+#include "hash/chacha20.h"
+#include "hash/keccak_batch.h"
+#include "words.h"
+
+static const keccak_mode modes[] = {SHAKE128, SHAKE256, SHA3_256, SHA3_512};
+
+/* Hashes every prefix of the data up to a length, and writes the outputs one after another. */
+PROBE(hash_prefixes) {
+  static uint8_t input[1024];
+  copy_bytes(input, DATA_BYTES, sizeof input);
+  for (size_t length = 0; length < PARAMETER(1); length++) {
+    keccak_hash(modes[PARAMETER(0)], DATA_BYTES + length * PARAMETER(2), PARAMETER(2), input, length);
+  }
+  return 0;
+}
+
+/* Random mixes of jobs, with random waits, against the same hashes run alone. */
+PROBE(batches) {
+  enum { JOBS = 11, LONGEST = 704 };
+  static uint8_t input[LONGEST + JOBS], output[JOBS][LONGEST], expected[JOBS][LONGEST];
+  uint64_t seed = 4;
+  for (size_t i = 0; i < sizeof input; i++) {
+    input[i] = (uint8_t)next_random(&seed);
+  }
+  keccak_batch batch;
+  keccak_batch_start(&batch);
+  for (int trial = 0; trial < 200; trial++) {
+    size_t jobs = 1 + next_random(&seed) % JOBS, tickets[JOBS];
+    wipe_bytes(output, sizeof output);
+    wipe_bytes(expected, sizeof expected);
+    for (size_t job = 0; job < jobs; job++) {
+      keccak_mode mode = modes[next_random(&seed) % 4];
+      size_t in = next_random(&seed) % (trial % 2 ? LONGEST : 180);
+      size_t out = 8 + 8 * (next_random(&seed) % (LONGEST / 8));
+      keccak_hash(mode, expected[job], out, input + job, in);
+      tickets[job] = keccak_submit(&batch, mode, output[job], out, input + job, in);
+      size_t awaited = next_random(&seed) % (4 * (job + 1));
+      if (awaited <= job) {
+        keccak_wait(&batch, tickets[awaited]);
+        CHECK(!bytes_differ(output[awaited], expected[awaited], LONGEST));
+      }
+    }
+    keccak_finish(&batch);
+    CHECK(!bytes_differ(output[0], expected[0], sizeof output));
+  }
+  return 0;
+}
+
+/* The data is a key and a nonce. */
+PROBE(chacha20) {
+  uint8_t key[32];
+  copy_bytes(key, DATA_BYTES, sizeof key);
+  chacha20_stream(DATA_BYTES, PARAMETER(0), key, load64(DATA_BYTES + 32));
+  return 0;
+}
+
+PROBE(comparison) {
+  uint8_t a[100] = {0}, b[100] = {0};
+  for (size_t length = 0; length <= sizeof a; length++) {
+    CHECK(bytes_differ(a, b, length) == 0);
+    for (size_t bit = 0; bit < 8 * sizeof a; bit++) {
+      b[bit / 8] = (uint8_t)(1 << bit % 8);
+      CHECK(bytes_differ(a, b, length) == (bit < 8 * length ? ~0u : 0));
+      b[bit / 8] = 0;
+    }
+  }
+  return 0;
+}
