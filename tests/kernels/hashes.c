@@ -9,7 +9,8 @@ PROBE(hash_prefixes) {
   static uint8_t input[1024];
   copy_bytes(input, DATA_BYTES, sizeof input);
   for (size_t length = 0; length < PARAMETER(1); length++) {
-    keccak_hash(modes[PARAMETER(0)], DATA_BYTES + length * PARAMETER(2), PARAMETER(2), input, length);
+    keccak_hash(modes[PARAMETER(0)], DATA_BYTES + length * PARAMETER(2), PARAMETER(2), input,
+                length);
   }
   return 0;
 }

@@ -6,7 +6,7 @@ import { have, haveAvx2Compiler } from './requirements.js';
 /** Runs `tests` once per backend, on the probe in `source` built with range assertions on. */
 export function describeProbe(source: string, tests: (probe: Probe) => void): void {
   const haveEmscripten = have(
-    'Emscripten (`npm run build:wasm -- --check` installs it)',
+    'Emscripten (`npx tsx scripts/install-tools.ts` installs it)',
     findTool(EMSCRIPTEN),
   );
   const targets: [ProbeTarget, boolean][] = [
