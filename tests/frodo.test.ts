@@ -1,4 +1,3 @@
-import * as liboqs from '@oqs/liboqs-js';
 import { type KemName, loadKem } from 'lattice-kem/frodo';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { frodoRows, frodoSchemes } from '../src/schemes/frodo.js';
@@ -92,6 +91,7 @@ test('a FrodoKEM key that one backend prepared works on the others', async () =>
 });
 
 async function loadWithPeer(name: KemName) {
+  const liboqs = await import('@oqs/liboqs-js');
   const peer = await liboqs[`create${name.replace(/^e/, 'E').replaceAll('-', '')}`]();
   onTestFinished(() => peer.destroy());
   return { kem: await loadKem(name), peer };
