@@ -1,4 +1,4 @@
-/* Each probe but the last works through `argument` records in its buffer, in place. */
+/* The first three probes work through `argument` records in their buffer, in place. */
 #include "x25519/x25519.h"
 #include "probe/probe.h"
 #include "x25519/inverse.h"
@@ -8,8 +8,9 @@ typedef struct {
   uint8_t public_key[32], shared[32], ephemeral_public_key[32], ephemeral_shared[32];
 } exchange;
 
+static base_table table;
+
 PROBE(exchanges) {
-  static base_table table;
   static const uint8_t zero[32];
   base_table_fill(&table);
   for (exchange *e = (exchange *)buffer; argument--; e++) {
@@ -71,5 +72,32 @@ PROBE(iterate) {
     copy_bytes(u, k, 32);
     copy_bytes(k, next, 32);
   }
+  return 0;
+}
+
+#define PAINT 0xa5
+
+/* Returns the lowest address of a painted area that the caller's next frames will overlay. */
+static NOINLINE uintptr_t paint_stack(void) {
+  volatile uint8_t area[2 * X25519_STACK_BYTES];
+  for (size_t i = 0; i < sizeof area; i++) {
+    area[i] = PAINT;
+  }
+  return (uintptr_t)opaque64((int64_t)(uintptr_t)area);
+}
+
+/* The deepest function reaches into the stated bound, and not past it. */
+PROBE(stack_bound) {
+  exchange *e = (exchange *)buffer;
+  base_table_fill(&table);
+  const volatile uint8_t *area = (const uint8_t *)paint_stack();
+  x25519_ephemeral(&table, e->public_key, e->shared, e->scalar, e->point);
+  size_t untouched = 0;
+  while (untouched < 2 * X25519_STACK_BYTES && area[untouched] == PAINT) {
+    untouched++;
+  }
+  size_t used = 2 * X25519_STACK_BYTES - untouched;
+  CHECK(used > X25519_STACK_BYTES / 4);
+  CHECK(used <= X25519_STACK_BYTES);
   return 0;
 }

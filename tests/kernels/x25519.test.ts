@@ -141,6 +141,10 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
     );
   });
 
+  test('stays within the stack that is wiped after it', () => {
+    expect(probe('stack_bound').value).toBe(0);
+  });
+
   test('inverts small, large, sparse and random numbers, and takes zero to zero', () => {
     const values = [
       0n,
