@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { build } from 'esbuild';
 import { loadKem } from 'lattice-kem';
 import { accept } from 'lattice-kem/channel';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../../scripts/lib/paths.js';
 import { haveChromium, launchChromium } from '../support/chromium.js';
@@ -39,8 +40,8 @@ globalThis.talk = async ({ url, pattern, serverKey }) => {
 
 describe.skipIf(!haveChromium)('Chromium and a Node server', () => {
   const pages = createServer((_, response) => response.end());
-  let browser;
-  let page;
+  let browser: Browser;
+  let page: Page;
 
   beforeAll(async () => {
     // A bundle for browsers fails to build if it meets an import of a Node built-in.

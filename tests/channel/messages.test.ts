@@ -160,7 +160,7 @@ describe('limits', () => {
     );
     const block = new Uint8Array(1 << 20);
     let sent = 0;
-    let sending;
+    let sending: Promise<boolean>;
     do {
       sending = client.send(block).then(() => true);
       expect(++sent).toBeLessThan(100);

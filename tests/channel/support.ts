@@ -1,6 +1,6 @@
 import { loadKem } from 'lattice-kem';
 import { accept, connect } from 'lattice-kem/channel';
-import { afterEach, beforeEach, describe, vi } from 'vitest';
+import { afterEach, beforeEach, describe, type MockInstance, vi } from 'vitest';
 import { memoryPair } from './sockets.js';
 
 export const PATTERNS = ['pqNN', 'pqNK', 'pqXX'];
@@ -14,7 +14,7 @@ export const pause = (milliseconds = 10) => new Promise((done) => setTimeout(don
 /** Runs the same tests on node:crypto and, by hiding that, on WebCrypto. */
 export function onBothProviders(tests) {
   describe.each(['node:crypto', 'WebCrypto'])('on %s', (provider) => {
-    let spy;
+    let spy: MockInstance | undefined;
     beforeEach(() => {
       if (provider === 'WebCrypto' && process.getBuiltinModule) {
         spy = vi.spyOn(process, 'getBuiltinModule').mockReturnValue(undefined);

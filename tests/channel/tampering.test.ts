@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import type { Channel } from 'lattice-kem/channel';
 import { expect, test } from 'vitest';
 import { memoryPair } from './sockets.js';
 import { drain, onBothProviders, PATTERNS, start } from './support.js';
@@ -24,7 +25,7 @@ const ATTACKS = {
 };
 
 async function converse(opening) {
-  let channel;
+  let channel: Channel;
   try {
     channel = await opening;
   } catch (error) {

@@ -53,7 +53,7 @@ async function startParties(vector, draw) {
 describe.skipIf(!folder)("clatter's transcripts", () => {
   onBothProviders(() => {
     test.each(cases)('$protocolName matches byte for byte', async (vector) => {
-      let random;
+      let random: Buffer;
       const parties = await startParties(vector, (length) => {
         const drawn = random.subarray(0, length);
         random = random.subarray(length);

@@ -1,0 +1,180 @@
+// The parts of the benchmark. Rivals take turns within each round, and medians are reported.
+import type { KemName } from 'lattice-kem';
+import type { Pattern } from 'lattice-kem/channel';
+import { makeCertificate } from './certificate.js';
+import {
+  CONCURRENCY,
+  connectionRate,
+  holdOpen,
+  latencies,
+  memoryOverTime,
+  type Rate,
+  type Transfer,
+  transferRate,
+} from './loads.js';
+import type { ServerProcess } from './server-process.js';
+import { HOST, type Transport } from './transports.js';
+
+export interface Run {
+  readonly server: ServerProcess;
+  /** The scheme that the targets are about. */
+  readonly scheme: KemName;
+  readonly quick: boolean;
+  progress(text: string): void;
+}
+
+export interface Report {
+  readonly title: string;
+  readonly rows: readonly Record<string, string | number>[];
+  readonly target: { readonly text: string; readonly met: boolean };
+}
+
+const KIB = 1024;
+const MIB = 1024 * KIB;
+const SCHEMES: readonly KemName[] = ['ML-KEM-768', 'NewHope-1024-CCA', 'FrodoKEM-976-AES'];
+
+function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)] as number;
+}
+
+function median(rates: readonly Rate[], field: keyof Rate): number {
+  const values = rates.map((rate) => rate[field]);
+  return quantile(values, 0.5);
+}
+
+/** The median over rounds of each round's own ratio, which cancels drift in the machine's speed. */
+function ratio(ours: readonly Rate[], theirs: readonly Rate[]): number {
+  const ratios = ours.map(({ perSecond }, round) => perSecond / (theirs[round] as Rate).perSecond);
+  return quantile(ratios, 0.5);
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(3));
+
+function channel(scheme: KemName, pattern: Pattern = 'pqNK'): Transport {
+  return { kind: 'channel', scheme, pattern };
+}
+
+async function tls(): Promise<Transport> {
+  return { kind: 'tls', certificate: await makeCertificate(HOST) };
+}
+
+function nameOf(transport: Transport): string {
+  if (transport.kind === 'channel') return `${transport.scheme} ${transport.pattern}`;
+  return transport.kind === 'tls' ? 'TLS 1.3, ECDSA P-256' : 'No encryption';
+}
+
+async function connections({ server, scheme, quick, progress }: Run): Promise<Report> {
+  const [rounds, count] = quick ? [3, 100] : [9, 500];
+  const enter = async (transport: Transport) => {
+    progress(`warming up ${nameOf(transport)}`);
+    const dial = await server.start(transport);
+    await connectionRate(server, dial, count);
+    return { name: nameOf(transport), dial, rates: [] as Rate[], times: [] as number[] };
+  };
+  const rival = await enter(await tls());
+  const ours = await enter(channel(scheme));
+  const all = [rival, ours, await enter(channel(scheme, 'pqXX'))];
+  for (const other of SCHEMES) if (other !== scheme) all.push(await enter(channel(other)));
+  all.push(await enter({ kind: 'plain' }));
+  for (let round = 1; round <= rounds; round++) {
+    progress(`round ${round} of ${rounds}`);
+    for (const { dial, rates, times } of all) {
+      rates.push(await connectionRate(server, dial, count));
+      times.push(...(await latencies(dial, count / 10)));
+    }
+  }
+  return {
+    title: `Connect, echo and close, ${CONCURRENCY} at a time; latency to the echo, one at a time`,
+    rows: all.map(({ name, rates, times }) => ({
+      transport: name,
+      'per second': Math.round(median(rates, 'perSecond')),
+      'ratio to TLS': rounded(ratio(rates, rival.rates)),
+      'median ms': rounded(quantile(times, 0.5)),
+      'p95 ms': rounded(quantile(times, 0.95)),
+      'server CPU µs': Math.round(median(rates, 'serverMicroseconds')),
+      'client CPU µs': Math.round(median(rates, 'clientMicroseconds')),
+    })),
+    target: {
+      text: `${ours.name} makes at least as many connections a second as TLS`,
+      met: ratio(ours.rates, rival.rates) >= 1,
+    },
+  };
+}
+
+async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
+  const [rounds, total] = quick ? [3, 32 * MIB] : [7, 128 * MIB];
+  const dials = { ours: await server.start(channel(scheme)), tls: await server.start(await tls()) };
+  const transfers = (['upload', 'download'] as const).flatMap((direction) =>
+    [64 * KIB, MIB].map((messageBytes): Transfer => ({ direction, messageBytes })),
+  );
+  const rows = [];
+  for (const transfer of transfers) {
+    const name = `${transfer.direction}, ${transfer.messageBytes / KIB} KiB messages`;
+    progress(name);
+    const ours: Rate[] = [];
+    const theirs: Rate[] = [];
+    for (let round = 0; round < rounds; round++) {
+      ours.push(await transferRate(server, dials.ours, transfer, total));
+      theirs.push(await transferRate(server, dials.tls, transfer, total));
+    }
+    const cpu = (rates: Rate[]): number =>
+      Math.round(MIB * (median(rates, 'serverMicroseconds') + median(rates, 'clientMicroseconds')));
+    rows.push({
+      transfer: name,
+      'MiB/s': Math.round(median(ours, 'perSecond') / MIB),
+      'TLS MiB/s': Math.round(median(theirs, 'perSecond') / MIB),
+      'ratio to TLS': rounded(ratio(ours, theirs)),
+      'CPU µs/MiB': cpu(ours),
+      'TLS CPU µs/MiB': cpu(theirs),
+    });
+  }
+  const met = rows.every((row) => row['ratio to TLS'] >= 0.5);
+  const target = { text: "Bulk transfer reaches at least half of TLS's rate", met };
+  return { title: 'Bulk transfer over one connection', rows, target };
+}
+
+async function open({ server, scheme, quick, progress }: Run): Promise<Report> {
+  const count = quick ? 200 : 2000;
+  progress(`opening ${count} channels`);
+  const { open, liveBytesEach } = await holdOpen(
+    server,
+    await server.start(channel(scheme)),
+    count,
+  );
+  return {
+    title: 'Channels open at once, each of which then echoes',
+    rows: [{ open, 'server KiB each': rounded(liveBytesEach / KIB) }],
+    target: { text: `${count} channels stay open at once`, met: open === count },
+  };
+}
+
+/** Compiled code grows a little for a while; a leak of 64 bytes a connection would exceed this. */
+const FLAT_BYTES = MIB;
+
+async function memory({ server, scheme, quick, progress }: Run): Promise<Report> {
+  const count = quick ? 2000 : 20_000;
+  const dial = await server.start(channel(scheme));
+  const samples = await memoryOverTime(server, dial, count, (done) =>
+    progress(`${done} of ${count} connections`),
+  );
+  const live = samples.map(({ liveBytes }) => liveBytes);
+  return {
+    title: "The server's memory after garbage collection",
+    rows: samples.map(({ connections, liveBytes, residentBytes }) => ({
+      connections,
+      'heap and buffers KiB': Math.round(liveBytes / KIB),
+      'resident MiB': Math.round(residentBytes / MIB),
+    })),
+    target: {
+      text: `Heap and buffers grow by less than 1 MiB over ${count} connections`,
+      met: Math.max(...live) - (live[0] as number) < FLAT_BYTES,
+    },
+  };
+}
+
+export const PARTS: Readonly<Record<string, (run: Run) => Promise<Report>>> = {
+  connections,
+  bulk,
+  open,
+  memory,
+};

@@ -1,0 +1,134 @@
+// The rivals, behind one interface. All run on `ws`, so they differ only in how they encrypt.
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { createSecureContext } from 'node:tls';
+import { type Kem, type KemName, loadKem } from 'lattice-kem';
+import { accept, type Channel, connect, type Pattern } from 'lattice-kem/channel';
+import { WebSocket, WebSocketServer } from 'ws';
+import type { Certificate } from './certificate.js';
+
+export const HOST = '127.0.0.1';
+
+export type Transport =
+  | { readonly kind: 'plain' }
+  | { readonly kind: 'tls'; readonly certificate: Certificate }
+  | { readonly kind: 'channel'; readonly scheme: KemName; readonly pattern: Pattern };
+
+export interface Connection {
+  send(message: string | Uint8Array): Promise<void>;
+  /** Gives `undefined` after a clean close. */
+  receive(): Promise<string | Uint8Array | undefined>;
+  close(): Promise<void>;
+}
+
+/** What a client needs to reach and trust a server. */
+export interface Endpoint {
+  readonly port: number;
+  readonly publicKey: Uint8Array | undefined;
+}
+
+/** The channel's own high-water mark, so that both rivals keep as much in flight. */
+const HIGH_WATER_BYTES = 1 << 20;
+
+function overSocket(socket: WebSocket): Connection {
+  const unread: (string | Uint8Array | undefined)[] = [];
+  let wake = (): void => {};
+  const deliver = (message?: string | Uint8Array): void => {
+    unread.push(message);
+    wake();
+  };
+  socket.on('message', (data: Buffer, isBinary) => deliver(isBinary ? data : data.toString()));
+  socket.on('close', () => deliver());
+  return {
+    async send(message) {
+      if (socket.bufferedAmount + message.length <= HIGH_WATER_BYTES) socket.send(message);
+      else await new Promise((written) => socket.send(message, written));
+    },
+    async receive() {
+      if (unread.length === 0) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+      return unread.shift();
+    },
+    async close() {
+      socket.close(1000);
+      await once(socket, 'close');
+    },
+  };
+}
+
+function overChannel(channel: Channel, socket: WebSocket): Connection {
+  const messages = channel[Symbol.asyncIterator]();
+  return {
+    send: (message) => channel.send(message),
+    receive: async () => (await messages.next()).value,
+    async close() {
+      await channel.close();
+      if (socket.readyState !== WebSocket.CLOSED) await once(socket, 'close');
+    },
+  };
+}
+
+const trustAnyone = (): boolean => true;
+
+export async function listen(
+  transport: Transport,
+  serve: (connection: Connection) => Promise<void>,
+): Promise<Endpoint> {
+  const server =
+    transport.kind === 'tls'
+      ? createHttpsServer({ ...transport.certificate, minVersion: 'TLSv1.3' })
+      : createHttpServer();
+  const sockets = new WebSocketServer({ server });
+  let publicKey: Uint8Array | undefined;
+  if (transport.kind === 'channel') {
+    const { pattern, scheme } = transport;
+    const kem = await loadKem(scheme);
+    const keyPair = kem.generateKeyPair();
+    const verifyPeer = pattern === 'pqXX' ? trustAnyone : undefined;
+    publicKey = keyPair.publicKey;
+    sockets.on('connection', async (socket) => {
+      await serve(overChannel(await accept(socket, { pattern, kem, keyPair, verifyPeer }), socket));
+    });
+  } else {
+    sockets.on('connection', (socket) => serve(overSocket(socket)));
+  }
+  await once(server.listen({ host: HOST, port: 0, backlog: 4096 }), 'listening');
+  return { port: (server.address() as AddressInfo).port, publicKey };
+}
+
+function clientKeys(kem: Kem, pattern: Pattern, serverKey: Uint8Array) {
+  if (pattern === 'pqNK') return { peerPublicKey: kem.importPublicKey(serverKey) };
+  const verifyPeer = (key: Uint8Array): boolean => Buffer.compare(key, serverKey) === 0;
+  return { keyPair: kem.generateKeyPair(), verifyPeer };
+}
+
+export type Dial = () => Promise<Connection>;
+
+/** Does once whatever a client can reuse. No TLS session is resumed: every handshake is full. */
+export async function dialer(transport: Transport, { port, publicKey }: Endpoint): Promise<Dial> {
+  const url = `${transport.kind === 'tls' ? 'wss' : 'ws'}://${HOST}:${port}`;
+  const options = { perMessageDeflate: false };
+  if (transport.kind === 'channel') {
+    const { pattern, scheme } = transport;
+    const kem = await loadKem(scheme);
+    const settings = { pattern, kem, ...clientKeys(kem, pattern, publicKey as Uint8Array) };
+    return async () => {
+      const socket = new WebSocket(url, options);
+      return overChannel(await connect(socket, settings), socket);
+    };
+  }
+  const trust = transport.kind === 'tls' && {
+    secureContext: createSecureContext({ ca: transport.certificate.cert }),
+  };
+  return async () => {
+    const socket = new WebSocket(url, { ...options, ...trust });
+    const connection = overSocket(socket);
+    await once(socket, 'open');
+    return connection;
+  };
+}
