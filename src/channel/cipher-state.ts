@@ -1,5 +1,5 @@
 import { KemError } from '../errors.js';
-import { type Aead, KEY_BYTES, type Primitives, TAG_BYTES } from './primitives.js';
+import { type Aead, blankDraft, KEY_BYTES, type Primitives, TAG_BYTES } from './primitives.js';
 
 /** Noise's limit on any message, tag included. */
 export const MAX_FRAME_BYTES = 65535;
@@ -27,8 +27,15 @@ export class CipherState {
     material.fill(0);
   }
 
-  async seal(plaintext: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
-    return this.#live().seal(ivOf(this.counter++), plaintext, associated);
+  seal(plaintext: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
+    const draft = blankDraft(plaintext.length);
+    draft.set(plaintext);
+    return this.sealDraft(draft, associated);
+  }
+
+  /** Uses up `draft`, which is a plaintext and then room for the tag. */
+  async sealDraft(draft: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
+    return this.#live().seal(ivOf(this.counter++), draft, associated);
   }
 
   /** Gives `undefined` unless `sealed` is the next message under this key. */
@@ -40,7 +47,7 @@ export class CipherState {
   /** Replaces the key by a one-way function of it. The counter runs on. */
   async rekey(): Promise<void> {
     const reservedIv = new Uint8Array(12).fill(0xff, 4);
-    const material = await this.#live().seal(reservedIv, new Uint8Array(KEY_BYTES));
+    const material = await this.#live().seal(reservedIv, blankDraft(KEY_BYTES));
     try {
       this.#live().destroy();
       this.#aead = this.#primitives.aead(material.subarray(0, KEY_BYTES));

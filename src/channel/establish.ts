@@ -8,8 +8,8 @@ import { asKemError, OpenChannel, type Session } from './open-channel.js';
 import { readOptions, type Settings } from './options.js';
 import type { Primitives } from './primitives.js';
 import {
+  draftRecord,
   isBare,
-  makeRecord,
   openRecord,
   RecordType,
   sealRecord,
@@ -65,7 +65,7 @@ async function shakeHands(link: Link, settings: Settings, primitives: Primitives
  */
 async function confirm(link: Link, settings: Settings, session: Session): Promise<void> {
   const sendReady = async () =>
-    link.send(await sealRecord(session.sending, makeRecord(RecordType.Ready)));
+    link.send(await sealRecord(session.sending, draftRecord(RecordType.Ready)));
   const receiveReady = async () => {
     const record = await openRecord(session.receiving, await link.receive());
     if (!isBare(record, RecordType.Ready)) throw unexpectedRecord(record, 'a ready record');

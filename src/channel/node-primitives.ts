@@ -10,13 +10,12 @@ const HASHES = { 'SHA-256': 'sha256', 'SHA-512': 'sha512' } as const;
 export function nodePrimitives(): Primitives | undefined {
   const crypto: typeof NodeCrypto | undefined =
     globalThis.process?.getBuiltinModule?.('node:crypto');
-  const buffers = globalThis.process?.getBuiltinModule?.('node:buffer');
-  if (!crypto || !buffers) return undefined;
+  if (!crypto) return undefined;
   return {
     digest: (hash, first, second) =>
       crypto.createHash(HASHES[hash]).update(first).update(second).digest(),
 
-    // Not hkdfSync: it is slower, and leaves a copy of the input in a key object.
+    // Not hkdfSync: it is slower on Node 20, and keeps a copy of the input that cannot be wiped.
     hkdf(hash, salt, input, count) {
       const key = crypto.createHmac(HASHES[hash], salt).update(input).digest();
       const blocks: Uint8Array[] = [];
@@ -33,12 +32,14 @@ export function nodePrimitives(): Primitives | undefined {
     aead(bytes) {
       const key = new Uint8Array(bytes);
       return {
-        seal(iv, plaintext, associated) {
+        seal(iv, draft, associated) {
+          const end = draft.length - TAG_BYTES;
           const cipher = crypto.createCipheriv('aes-256-gcm', key, iv);
           if (associated) cipher.setAAD(associated);
-          const ciphertext = cipher.update(plaintext);
+          draft.set(cipher.update(draft.subarray(0, end)));
           cipher.final();
-          return buffers.Buffer.concat([ciphertext, cipher.getAuthTag()]);
+          draft.set(cipher.getAuthTag(), end);
+          return draft;
         },
         open(iv, sealed, associated) {
           const end = sealed.length - TAG_BYTES;

@@ -8,9 +8,9 @@ import type { Link } from './link.js';
 import type { Limits } from './options.js';
 import { TAG_BYTES } from './primitives.js';
 import {
+  draftRecord,
   isBare,
   MessageJoiner,
-  makeRecord,
   openRecord,
   RecordType,
   sealRecord,
@@ -54,6 +54,7 @@ export class OpenChannel implements Channel {
   readonly #stopWatching: () => void;
   readonly #reading: Promise<void>;
   #state: 'open' | 'closing' | 'closed' | KemError = 'open';
+  #closeSent: Deferred<void> | undefined;
   #timer: Timer | undefined;
 
   constructor(link: Link, session: Session, limits: Limits, signal: AbortSignal | undefined) {
@@ -84,7 +85,7 @@ export class OpenChannel implements Channel {
       return handled(Promise.reject(typeof state === 'string' ? closed() : state));
     }
     try {
-      return this.#enqueue(splitMessage(message, this.#limits.maxMessageBytes));
+      return this.#enqueue(splitMessage(message, this.#limits.maxMessageBytes)).promise;
     } catch (error) {
       // Not marked as handled: the channel goes on, so nothing else would show the lost message.
       return Promise.reject(error);
@@ -95,8 +96,8 @@ export class OpenChannel implements Channel {
     if (this.#state === 'open') {
       this.#state = 'closing';
       this.#watchClosing();
-      const sent = this.#enqueue([makeRecord(RecordType.Close)]);
-      handled(Promise.all([sent, this.#reading]).then(() => this.#finish()));
+      this.#closeSent = this.#enqueue([draftRecord(RecordType.Close)]);
+      handled(Promise.all([this.#closeSent.promise, this.#reading]).then(() => this.#finish()));
     }
     return this.#closed.promise;
   }
@@ -153,12 +154,12 @@ export class OpenChannel implements Channel {
     this.close();
   }
 
-  #enqueue(records: Uint8Array[]): Promise<void> {
+  #enqueue(records: Uint8Array[]): Deferred<void> {
     const sent = defer();
     const idle = !this.#outbox.first;
     this.#outbox.push({ records, sent });
     if (idle) this.#write();
-    return sent.promise;
+    return sent;
   }
 
   async #write(): Promise<void> {
@@ -174,8 +175,7 @@ export class OpenChannel implements Channel {
       // Frames that came before the link ended are still owed to the reader.
       if (this.#link.ending) await this.#reading;
       // If that ended on the peer's close, the peer merely left without waiting for ours.
-      const unsent = outbox.first?.records[0];
-      const lostNothing = this.#link.ending && unsent && isBare(unsent, RecordType.Close);
+      const lostNothing = this.#link.ending && outbox.first?.sent === this.#closeSent;
       this.#finish(lostNothing ? undefined : asKemError(error));
     }
   }

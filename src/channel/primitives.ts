@@ -9,7 +9,8 @@ export const HASH_BYTES: Readonly<Record<HashName, number>> = { 'SHA-256': 32, '
 
 /** AES-256-GCM under one key, with the tag after the ciphertext. */
 export interface Aead {
-  seal(iv: Uint8Array, plaintext: Uint8Array, associated?: Uint8Array): Awaitable<Uint8Array>;
+  /** `draft` is the plaintext and then room for a tag. The result may take over its memory. */
+  seal(iv: Uint8Array, draft: Uint8Array, associated?: Uint8Array): Awaitable<Uint8Array>;
   /** Gives `undefined` if the tag is wrong. `sealed` holds at least a tag. */
   open(
     iv: Uint8Array,
@@ -27,6 +28,11 @@ export interface Primitives {
   hkdf(hash: HashName, salt: Uint8Array, input: Uint8Array, count: number): Awaitable<Uint8Array[]>;
   /** Copies the key before it returns. */
   aead(key: Uint8Array): Aead;
+}
+
+/** A draft for a plaintext of zeros. Sealing in place saves an allocation, the main cost in bulk. */
+export function blankDraft(length: number): Uint8Array {
+  return new Uint8Array(length + TAG_BYTES);
 }
 
 /** The platform's types refuse shared memory, which no buffer inside the channel is. */

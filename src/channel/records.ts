@@ -2,7 +2,7 @@
 import { asBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
-import { TAG_BYTES } from './primitives.js';
+import { blankDraft, TAG_BYTES } from './primitives.js';
 import type { Message } from './types.js';
 
 export enum RecordType {
@@ -16,11 +16,12 @@ export enum RecordType {
 const MAX_BODY_BYTES = MAX_FRAME_BYTES - TAG_BYTES - 1;
 const RECORDS_PER_KEY = 2 ** 20;
 
-export function makeRecord(type: RecordType, body?: Uint8Array): Uint8Array {
-  const record = new Uint8Array(1 + (body?.length ?? 0));
-  record[0] = type;
-  if (body) record.set(body, 1);
-  return record;
+/** A record with room for its tag, for `sealRecord`. */
+export function draftRecord(type: RecordType, body?: Uint8Array): Uint8Array {
+  const draft = blankDraft(1 + (body?.length ?? 0));
+  draft[0] = type;
+  if (body) draft.set(body, 1);
+  return draft;
 }
 
 /** Whether this is a record of the given type with no body. */
@@ -57,15 +58,15 @@ function tooLarge(limit: number, got: string): KemError {
   return new KemError('ERR_MESSAGE_TOO_LARGE', message);
 }
 
-/** Copies a message into as many records as it needs. */
+/** Copies a message into as many draft records as it needs. */
 export function splitMessage(message: unknown, limit: number): Uint8Array[] {
   let rest = contentOf(message, 'A message');
   if (rest.length > limit) throw tooLarge(limit, `${rest.length}`);
   const records: Uint8Array[] = [];
   for (; rest.length > MAX_BODY_BYTES; rest = rest.subarray(MAX_BODY_BYTES)) {
-    records.push(makeRecord(RecordType.Part, rest.subarray(0, MAX_BODY_BYTES)));
+    records.push(draftRecord(RecordType.Part, rest.subarray(0, MAX_BODY_BYTES)));
   }
-  records.push(makeRecord(typeof message === 'string' ? RecordType.Text : RecordType.Bytes, rest));
+  records.push(draftRecord(typeof message === 'string' ? RecordType.Text : RecordType.Bytes, rest));
   return records;
 }
 
@@ -121,9 +122,9 @@ function isRekeyDue({ counter }: CipherState): boolean {
   return counter > 0 && counter % RECORDS_PER_KEY === 0;
 }
 
-export async function sealRecord(cipher: CipherState, record: Uint8Array): Promise<Uint8Array> {
+export async function sealRecord(cipher: CipherState, draft: Uint8Array): Promise<Uint8Array> {
   if (isRekeyDue(cipher)) await cipher.rekey();
-  return cipher.seal(record);
+  return cipher.sealDraft(draft);
 }
 
 export async function openRecord(cipher: CipherState, frame: Uint8Array): Promise<Uint8Array> {

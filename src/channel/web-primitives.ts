@@ -1,6 +1,6 @@
 import { concatBytes } from '../bytes.js';
 import { KemError } from '../errors.js';
-import { HASH_BYTES, type Primitives, unshared } from './primitives.js';
+import { HASH_BYTES, type Primitives, TAG_BYTES, unshared } from './primitives.js';
 import { handled } from './waiting.js';
 
 function gcm(iv: Uint8Array, associated?: Uint8Array): AesGcmParams {
@@ -34,7 +34,8 @@ export function webPrimitives(): Primitives {
         subtle.importKey('raw', unshared(bytes), 'AES-GCM', false, ['encrypt', 'decrypt']),
       );
       return {
-        async seal(iv, plaintext, associated) {
+        async seal(iv, draft, associated) {
+          const plaintext = draft.subarray(0, -TAG_BYTES);
           const sealing = subtle.encrypt(gcm(iv, associated), await key, unshared(plaintext));
           return new Uint8Array(await sealing);
         },

@@ -6,7 +6,7 @@ import { Handshake } from '../../src/channel/handshake.js';
 import { Link } from '../../src/channel/link.js';
 import { nodePrimitives } from '../../src/channel/node-primitives.js';
 import { readOptions } from '../../src/channel/options.js';
-import { openRecord, sealRecord } from '../../src/channel/records.js';
+import { draftRecord, openRecord, sealRecord } from '../../src/channel/records.js';
 import { webPrimitives } from '../../src/channel/web-primitives.js';
 import { memoryPair } from './sockets.js';
 import { drain, hex, onBothProviders, optionsFor } from './support.js';
@@ -73,7 +73,7 @@ onBothProviders(() => {
     sending.counter = receiving.counter = due - 1;
     const record = Uint8Array.of(1, 2, 3);
     for (const counter of [due - 1, due, due + 1]) {
-      const frame = await sealRecord(sending, record);
+      const frame = await sealRecord(sending, draftRecord(1, record.subarray(1)));
       expect(hex(frame)).toBe(hex(gcm(counter < due ? key : nextKey, counter, record)));
       expect(hex(await openRecord(receiving, frame))).toBe(hex(record));
     }
