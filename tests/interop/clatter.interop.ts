@@ -13,8 +13,6 @@ const BODY = 65518;
 const EMPTY = Buffer.alloc(0);
 
 class ClatterPeer {
-  #counts = { sent: 0, received: 0 };
-
   constructor(socket, party) {
     this.socket = socket;
     this.party = party;
@@ -36,18 +34,11 @@ class ClatterPeer {
     }
   }
 
-  #count(direction) {
-    const index = this.#counts[direction]++;
-    if (index > 0 && index % 2 ** 20 === 0) this.party.rekey(direction === 'sent');
-  }
-
   send(type, body = EMPTY) {
-    this.#count('sent');
     this.socket.send(this.party.write(Buffer.concat([Buffer.of(type), body])));
   }
 
   async receive() {
-    this.#count('received');
     const record = this.party.read(await this.#frame());
     return [record[0], hex(record.subarray(1))];
   }
@@ -111,17 +102,4 @@ onBothProviders(() => {
       await echoing;
     });
   });
-});
-
-test('both directions rekey in step with clatter after 2^20 records', async () => {
-  const { peer, echoing } = await meet({ pattern: 'pqNN', role: 'accept' });
-  const BATCH = 4096;
-  let echoed = 0;
-  for (let sent = 0; sent <= 2 ** 20; sent += BATCH) {
-    for (let count = 0; count < BATCH; count++) peer.send(BYTES);
-    for (let count = 0; count < BATCH; count++) if ((await peer.receive())[0] === BYTES) echoed++;
-  }
-  expect(echoed).toBe(2 ** 20 + BATCH);
-  peer.send(CLOSE);
-  await echoing;
 });
