@@ -16,8 +16,8 @@ async function measure(name: KemName): Promise<Results['measure']> {
     const [count, elapsed] = timed(() => exchangeFor(kem, SAMPLE_MS));
     return elapsed / count;
   });
-  samples.sort((a, b) => a - b);
-  return { milliseconds: samples[SAMPLES >> 1] ?? 0, backend: kem.backend };
+  // The fastest run is the one least disturbed by compilation and by the page's own drawing.
+  return { milliseconds: Math.min(...samples), backend: kem.backend };
 }
 
 async function perform({ task, name }: Job): Promise<Reply> {

@@ -32,7 +32,7 @@ export function createPicker(select: HTMLSelectElement, facts: HTMLElement): () 
       ' ',
       html('span', { class: 'badge' }, scheme.reusable ? 'reusable key' : 'single-use key'),
       ' ',
-      html('span', {}, `${family.summary} ${STATUS_NOTES[scheme.status]}`),
+      html('span', { class: 'summary' }, `${family.summary} ${STATUS_NOTES[scheme.status]}`),
     );
   }
 
