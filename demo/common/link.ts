@@ -28,7 +28,7 @@ export class Disconnection extends Error {
   }
 }
 
-const CONNECTING = 0;
+const OPEN = 1;
 /** Neither side sends more than this many messages without waiting for an answer. */
 const LONGEST_FLIGHT = 2;
 
@@ -63,7 +63,7 @@ export class Link {
   /** Runs one side of an exchange, then closes the socket with a code that says how it went. */
   async run<Result>(side: () => Promise<Result>): Promise<Result> {
     try {
-      await this.#until(() => this.#socket.readyState !== CONNECTING, 'the connection');
+      await this.#until(() => this.#socket.readyState === OPEN, 'the connection');
       const result = await side();
       this.#socket.close(CloseCode.done);
       return result;

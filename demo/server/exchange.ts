@@ -30,7 +30,7 @@ export function serveExchange(socket: WebSocket, load: KemLoader, idleMs: number
       const { fingerprint } = confirmation;
       const proof = await confirmation.prove('server');
       link.send('agreed', { proof, fingerprint, backend: kem.backend, generateMs, decapsulateMs });
-      return `Agreed on a ${scheme} key, fingerprint ${formatFingerprint(fingerprint)}.`;
+      return `${scheme} key agreed, fingerprint ${formatFingerprint(fingerprint)}.`;
     } finally {
       secretKey.destroy();
     }

@@ -35,7 +35,7 @@ test('the terminal client agrees with a server on WebAssembly, which then stops 
   const [, fingerprint] = client.stdout.match(/Fingerprint ([0-9a-f ]{19})\./);
   expect(await server.done).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining(`JarJar key, fingerprint ${fingerprint}`),
+    stdout: expect.stringContaining(`JarJar key agreed, fingerprint ${fingerprint}`),
   });
 });
 

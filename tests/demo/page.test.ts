@@ -32,7 +32,7 @@ describe.skipIf(!haveChromium)('the page in Chromium', () => {
     const { page, problems, announced } = await visit(demo.url);
     await announced(/Key agreed.*NewHope-USENIX /);
     const fingerprint = await page.textContent('#browser-fingerprint code');
-    expect(demo.log).toContain(`Agreed on a NewHope-USENIX key, fingerprint ${fingerprint}.`);
+    expect(demo.log).toContain(`NewHope-USENIX key agreed, fingerprint ${fingerprint}.`);
     expect(await page.textContent('#server-fingerprint code')).toBe(fingerprint);
     expect(await page.textContent('#browser-backend')).toBe('wasm-simd');
     expect(await page.textContent('#server-backend')).toBe(demo.backend);
@@ -57,7 +57,7 @@ describe.skipIf(!haveChromium)('the page in Chromium', () => {
 
   test('explains a lost connection, and agrees once the server is back', async () => {
     const first = await demoForThisTest();
-    const { page, announced, press } = await visit(first.url);
+    const { page, problems, announced, press } = await visit(first.url);
     await announced('Key agreed');
     await first.close();
     await page.selectOption('#scheme', 'ML-KEM-768');
@@ -67,6 +67,7 @@ describe.skipIf(!haveChromium)('the page in Chromium', () => {
     await demoForThisTest({ port: first.port });
     await press('Try again');
     await announced(/Key agreed.*ML-KEM-768/);
+    expect(problems).toEqual([expect.stringContaining('ERR_CONNECTION_REFUSED')]);
   });
 
   test('chats between two pages, keeps markup as text, and shows tampering', async () => {
