@@ -82,7 +82,7 @@ static void generate(const void *context, uint8_t *public_key, void *prepared_se
   uint16_t *s_transposed = STACK_ENTRIES(entries), *e_transposed = STACK_ENTRIES(entries);
   uint16_t *b = STACK_ENTRIES(entries), unused[SQUARE_ENTRIES];
   sample_matrices(set, s_transposed, e_transposed, unused, seed, KEY_NOISE_DOMAIN);
-  frodo_transpose(b, e_transposed, set->n, set->n);
+  frodo_transpose(b, e_transposed, set->n);
   frodo_add_a_times_s(scheme, b, public_key, s_transposed);
   frodo_pack(public_key + SEED_A_BYTES, b, entries, set->log_q);
 

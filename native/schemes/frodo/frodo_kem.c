@@ -16,16 +16,13 @@
 typedef struct {
   frodo_scheme frodo;
   keccak_mode hash;
-  /* Lengths in bytes. `secret` is also that of the message, the keys k and s, and the key's hash.
-   */
+  /* Lengths in bytes. The message, k, s and the public key's hash are all as long as `secret`. */
   size_t secret, salt, noise_seed, public_key, ciphertext, secret_key;
-  /* Offsets in a secret key, which is s, the public key, S transposed, and the public key's hash.
-   */
+  /* Offsets in a secret key: s, the public key, S transposed, then the public key's hash. */
   size_t matrix_offset, hash_offset;
 } frodo_kem;
 
-/* Starts the noise stream and samples S, its first 8 x n entries. `hashed` is for the paired hash.
- */
+/* Starts the noise stream, paired with a hash of `hashed`, and samples S from its beginning. */
 static void sample_secret(const frodo_kem *kem, stream_pair *streams, uint16_t *s, uint8_t tag,
                           const uint8_t *noise_seed, const uint8_t *hashed) {
   uint8_t input[1 + 2 * MAX_SECRET_BYTES];

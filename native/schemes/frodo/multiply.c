@@ -1,7 +1,7 @@
 #include "multiply.h"
 #include "simd/registers.h"
 
-/* Both products keep 2 x 4 sums in registers, so that eight multiplications take six loads. */
+/* Both products keep 2 x 4 vectors in registers, so that eight multiplications take six loads. */
 
 INLINE vec add_product(vec sum, vec a, vec b) {
   return vec_add16(sum, vec_mul16(a, b));
@@ -87,12 +87,12 @@ NOINLINE void frodo_add_combinations(uint16_t *sums, const uint16_t *weights, co
   }
 }
 
-NOINLINE void frodo_transpose(uint16_t *tall, const uint16_t *wide, size_t stride, size_t n) {
+NOINLINE void frodo_transpose(uint16_t *tall, const uint16_t *wide, size_t n) {
   for (size_t j = 0; j < n; j += LANES16) {
     vec v[NBAR];
     UNROLL
     for (size_t k = 0; k < NBAR; k++) {
-      v[k] = vec_load(wide + k * stride + j);
+      v[k] = vec_load(wide + k * n + j);
     }
     vec_transpose16(v);
     UNROLL

@@ -20,7 +20,7 @@ void frodo_add_combinations(uint16_t *sums, const uint16_t *weights, const uint1
 /* Transposes TRANSPOSED_ROWS rows of 8 entries into as many columns of an 8 x n matrix. */
 void frodo_rows_to_columns(uint16_t *columns, size_t n, const uint16_t *rows);
 
-/* Transposes a whole 8 x n matrix, whose rows are `stride` apart, into an n x 8 one. */
-void frodo_transpose(uint16_t *tall, const uint16_t *wide, size_t stride, size_t n);
+/* Transposes a whole 8 x n matrix into an n x 8 one. */
+void frodo_transpose(uint16_t *tall, const uint16_t *wide, size_t n);
 
 #endif

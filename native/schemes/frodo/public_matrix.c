@@ -22,18 +22,21 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
   }
 }
 
-/* Copies each lane's block of output to its row, and possibly one word more. */
+/* Copies each lane's block of output to its row, and up to three words more. */
 INLINE void copy_lanes_to_rows(uint16_t *rows, size_t stride, const words state[25]) {
 #if WORD_LANES == 1
   (void)stride;
   __builtin_memcpy(rows, state, SHAKE128_RATE);
 #else
-  size_t two_rows = 2 * stride * sizeof *rows;
   UNROLL
-  for (size_t i = 0; i < SHAKE128_RATE / 8; i += 2) {
-    vec first = (vec)state[i], second = (vec)state[i + 1];
-    vec_store_halves(rows + 4 * i, two_rows, vec_zip_low64(first, second));
-    vec_store_halves(rows + stride + 4 * i, two_rows, vec_zip_high64(first, second));
+  for (size_t lane = 0; lane < WORD_LANES; lane += 2) {
+    UNROLL
+    for (size_t i = 0; i < SHAKE128_RATE / 8; i += WORD_LANES) {
+      vec even = vec_load_halves((const uint64_t *)&state[i] + lane, 2 * sizeof(words));
+      vec odd = vec_load_halves((const uint64_t *)&state[i + 1] + lane, 2 * sizeof(words));
+      vec_store(rows + lane * stride + 4 * i, vec_zip_low64(even, odd));
+      vec_store(rows + (lane + 1) * stride + 4 * i, vec_zip_high64(even, odd));
+    }
   }
 #endif
 }
