@@ -8,10 +8,10 @@ import { measureScheme } from './lib/suite.js';
 import { loadRustPeers } from './rust-peers/load.js';
 
 const USAGE = `npm run bench -- [filter...] [options]
-  filter         a scheme's name, a part of some names, or "headline"; the default is all`;
+  filter         a scheme's name, a part of some names, or "headline"; the default is "all"`;
 
 await runCommand(USAGE, async ({ filters, seconds, json }) => {
-  const schemes = selectSchemes(filters);
+  const schemes = selectSchemes(filters.length > 0 ? filters : ['all']);
   const peers = [...portablePeers(loadRustPeers()), nodeCrypto];
   const log = startRun(environment(), schemes);
   const settings = { backends: BACKENDS, peers, seconds, notice: log.notice };

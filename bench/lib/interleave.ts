@@ -30,9 +30,12 @@ export async function timeAsyncCalls(
   return performance.now() - start;
 }
 
-/** Growth is capped because a coarse clock can report a short batch as taking no time. */
+/**
+ * Never shrinks, since a slow batch means an interruption. Growth is capped because a coarse clock
+ * can report a short batch as taking no time.
+ */
 function nextCount(count: number, elapsedMs: number, batchMs: number): number {
-  return Math.max(1, Math.round(count * Math.min(batchMs / elapsedMs, 8)));
+  return Math.max(count, Math.round(count * Math.min(batchMs / elapsedMs, 8)));
 }
 
 /** Warms a task up, and returns the number of repetitions that fills one batch. */

@@ -13,12 +13,12 @@ export const HEADLINE: readonly KemName[] = [
   'FrodoKEM-976-AES',
 ];
 
-/** A filter is `headline`, a scheme's name, or else a part of some names. None selects all. */
+/** A filter is `all`, `headline`, a scheme's name, or else a part of some names. */
 export function selectSchemes(filters: readonly string[]): KemName[] {
   const names = schemes.map(({ name }) => name);
-  if (filters.length === 0) return names;
   const selected = filters.flatMap((filter) => {
     const wanted = filter.toLowerCase();
+    if (wanted === 'all') return names;
     if (wanted === 'headline') return HEADLINE;
     const exact = names.find((name) => name.toLowerCase() === wanted);
     const matches = exact ? [exact] : names.filter((name) => name.toLowerCase().includes(wanted));
