@@ -1,4 +1,6 @@
 // Builds the AVX2 Node addon into prebuilds/, where this machine has a compiler for it.
+import { appendFileSync, readFileSync } from 'node:fs';
+import { CHECKSUM_BYTES, checksum } from '../src/backends/checksum.js';
 import { FAMILIES, familySources, linkedSources } from './lib/c-sources.js';
 import { AVX2_FLAGS, BASELINE_FLAGS, compile, writeAtomically } from './lib/compile.js';
 import { fromRoot, isMain } from './lib/paths.js';
@@ -22,13 +24,22 @@ export function addonCompiler(): string | undefined {
   return process.platform === 'linux' && process.arch === 'x64' ? findCompiler() : undefined;
 }
 
+function appendChecksum(path: string): void {
+  const file = readFileSync(path);
+  const padding = Buffer.alloc(-file.length & (CHECKSUM_BYTES - 1));
+  const sum = Buffer.alloc(CHECKSUM_BYTES);
+  sum.writeInt32LE(checksum(Buffer.concat([file, padding])));
+  appendFileSync(path, Buffer.concat([padding, sum]));
+}
+
 export async function buildAddon(compiler: string, output = ADDON_PATH): Promise<void> {
   // The binding checks the processor, so it must hold no AVX2 instruction itself.
   const binding = await compile(compiler, [...BASELINE_FLAGS, ...NODE_API_FLAGS], [BINDING]);
   const kernels = await compile(compiler, AVX2_FLAGS, kernelSources());
-  await writeAtomically(output, (temporary) =>
-    run(compiler, ['-shared', '-nostdlib', '-s', ...binding, ...kernels, '-o', temporary]),
-  );
+  await writeAtomically(output, async (temporary) => {
+    await run(compiler, ['-shared', '-nostdlib', '-s', ...binding, ...kernels, '-o', temporary]);
+    appendChecksum(temporary);
+  });
 }
 
 if (isMain(import.meta.url)) {

@@ -1,98 +1,70 @@
-// Builds dist/: JavaScript for each kind of runtime, and the type declarations.
+// Builds dist/: JavaScript for each kind of runtime, the WebAssembly modules, and the declarations.
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { build, type Plugin, transform } from 'esbuild';
+import { transform } from 'esbuild';
+import { bundleUnits, TARGET } from './lib/bundle-units.js';
+import { declarations } from './lib/declarations.js';
 import { fromRoot, isMain } from './lib/paths.js';
-import { run } from './lib/process.js';
 
-const TARGET = 'es2022';
-
-/** Points each .wasm import at a script in dist/wasm/, which all the builds share. */
-const embeddedWasm: Plugin = {
-  name: 'embedded-wasm',
-  setup(plugin) {
-    plugin.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({
-      path: `../wasm/${basename(path, '.wasm')}.js`,
-      external: true,
-    }));
-  },
-};
-
-const withoutAddon: Plugin = {
-  name: 'without-addon',
-  setup(plugin) {
-    plugin.onResolve({ filter: /\/native\.js$/ }, () => ({
-      path: fromRoot('src/backends/native-absent.ts'),
-    }));
-  },
+/** What src/backends/native.ts calls `SCRIPT_DIRECTORY`. Node has `import.meta.dirname` from 20.11. */
+const DIRECTORY = {
+  esm: 'import.meta.dirname ?? (import.meta.url?.startsWith("file:///") ? decodeURIComponent(import.meta.url.slice(7, import.meta.url.lastIndexOf("/"))) : undefined)',
+  cjs: 'typeof __dirname === "string" ? __dirname : undefined',
 };
 
 function write(path: string, text: string): void {
-  mkdirSync(fromRoot(path, '..'), { recursive: true });
-  writeFileSync(fromRoot(path), text);
+  mkdirSync(fromRoot('dist', path, '..'), { recursive: true });
+  writeFileSync(fromRoot('dist', path), text);
 }
 
-/** Bundles every entry at once, so that they share chunks and with them one set of kernels. */
-async function bundle(plugins: Plugin[]): Promise<Map<string, string>> {
-  const { outputFiles } = await build({
-    absWorkingDir: fromRoot(),
-    entryPoints: ['src/entries/*.ts'],
-    outdir: 'dist',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'neutral',
-    target: TARGET,
-    plugins: [embeddedWasm, ...plugins],
-    write: false,
-  });
-  return new Map(outputFiles.map((file) => [basename(file.path), file.text]));
+function withDirectory(code: string, format: keyof typeof DIRECTORY): string {
+  if (!code.includes('SCRIPT_DIRECTORY')) return code;
+  return `const SCRIPT_DIRECTORY = ${DIRECTORY[format]};\n${code}`;
 }
 
-async function toEsm(code: string): Promise<string> {
-  const directory = `const SCRIPT_DIRECTORY = import.meta.dirname ?? (import.meta.url?.startsWith("file:") ? decodeURIComponent(import.meta.url.slice(7, import.meta.url.lastIndexOf("/"))) : undefined);\n`;
-  return code.includes('SCRIPT_DIRECTORY') ? directory + code : code;
-}
-
-/** Converts chunk by chunk, because esbuild can split only ES modules. */
+/** `import()` becomes `require` too, because Jest's CommonJS sandbox refuses it. */
 async function toCommonJs(code: string): Promise<string> {
-  const directory = `const SCRIPT_DIRECTORY = typeof __dirname === "string" ? __dirname : undefined;\n`;
-  const renamed = code.replace(/("\.\.?\/[^"]+)\.js"/g, '$1.cjs"');
-  const result = await transform(
-    code.includes('SCRIPT_DIRECTORY') ? directory + renamed : renamed,
-    {
-      format: 'cjs',
-      target: TARGET,
-      supported: { 'dynamic-import': false },
-    },
-  );
-  return result.code;
+  const renamed = code.replace(/((?:from |import\()"\.[^"]+)\.js"/g, '$1.cjs"');
+  const result = await transform(withDirectory(renamed, 'cjs'), {
+    format: 'cjs',
+    target: TARGET,
+    supported: { 'dynamic-import': false },
+  });
+  return `"use strict";\n${result.code}`;
 }
 
-function embedModules(): void {
+/** Hex keeps bytes aligned with characters, so it gzips to a sixth less than base64. */
+function writeModules(): void {
   for (const file of readdirSync(fromRoot('wasm')).filter((name) => name.endsWith('.wasm'))) {
-    const text = JSON.stringify(readFileSync(fromRoot('wasm', file), 'base64'));
-    const stem = `dist/wasm/${basename(file, '.wasm')}`;
-    write(`${stem}.js`, `export default ${text};\n`);
-    write(`${stem}.cjs`, `module.exports = ${text};\n`);
+    const hex = readFileSync(fromRoot('wasm', file), 'hex');
+    const stem = `wasm/${basename(file, '.wasm')}`;
+    write(`${stem}.js`, `export default "${hex}";\n`);
+    write(`${stem}.cjs`, `module.exports = "${hex}";\n`);
+    cpSync(fromRoot('wasm', file), fromRoot('dist/wasm', file));
   }
-}
-
-async function declareTypes(): Promise<void> {
-  await run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json']);
-  cpSync(fromRoot('dist/types'), fromRoot('dist/types-cjs'), { recursive: true });
-  write('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');
 }
 
 export async function buildDist(): Promise<void> {
+  // All that can fail comes first, so that a failed build leaves the last good one.
+  const [node, web, workerd, types] = await Promise.all([
+    bundleUnits({ addon: true, moduleExtension: '.js' }),
+    bundleUnits({ addon: false, moduleExtension: '.js' }),
+    bundleUnits({ addon: false, moduleExtension: '.wasm' }),
+    declarations(),
+  ]);
   rmSync(fromRoot('dist'), { recursive: true, force: true });
-  embedModules();
-  for (const [name, code] of await bundle([])) {
-    write(`dist/node/${name}`, await toEsm(code));
-    write(`dist/node/${name.replace(/\.js$/, '.cjs')}`, await toCommonJs(code));
+  writeModules();
+  for (const [name, code] of node) {
+    write(`node/${name}.js`, withDirectory(code, 'esm'));
+    write(`node/${name}.cjs`, await toCommonJs(code));
   }
-  for (const [name, code] of await bundle([withoutAddon])) write(`dist/web/${name}`, code);
-  await declareTypes();
+  for (const [name, code] of web) write(`web/${name}.js`, code);
+  for (const [name, code] of workerd) write(`workerd/${name}.js`, code);
+  for (const [path, text] of types) {
+    write(`types/${path}`, text);
+    write(`types-cjs/${path}`, text);
+  }
+  write('types-cjs/package.json', '{ "type": "commonjs" }\n');
 }
 
 if (isMain(import.meta.url)) await buildDist();

@@ -7,18 +7,7 @@ import { hasSimd, type WasmImport, wasmHost } from './wasm.js';
 export type HostLoader = (backend: Backend | undefined) => Host | Promise<Host>;
 
 export function hostLoader(modules: Record<'wasm-simd' | 'wasm', WasmImport>): HostLoader {
-  const instances = new Map<Backend, Promise<Host>>();
-
-  function instance(backend: 'wasm-simd' | 'wasm'): Promise<Host> {
-    let host = instances.get(backend);
-    if (!host) {
-      host = wasmHost(backend, modules[backend]);
-      instances.set(backend, host);
-      host.catch(() => instances.delete(backend)); // a failed download may succeed next time
-    }
-    return host;
-  }
-
+  const instance = (backend: 'wasm-simd' | 'wasm') => wasmHost(backend, modules[backend]);
   return (backend) => {
     if (backend) return backend === 'native-avx2' ? nativeHost() : instance(backend);
     try {

@@ -1,8 +1,11 @@
 import { KemError } from '../errors.js';
 import { align, type Host, type Region } from './host.js';
 
+/** A module as the build ships it: hex text, or already compiled where bytes cannot be. */
+type ShippedModule = string | WebAssembly.Module;
+
 /** Imports a family's module on demand. The build turns each import into a chunk of its own. */
-export type WasmImport = () => Promise<{ default: string | WebAssembly.Module }>;
+export type WasmImport = () => Promise<{ default: ShippedModule }>;
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -18,18 +21,17 @@ const PAGE_BYTES = 65536;
 /** The smallest module that needs SIMD: it declares one function type that takes a v128. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 1, 123, 0];
 
-function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array<ArrayBuffer> };
-  if (fromBase64) return fromBase64(text);
+function decodeHex(text: string): Uint8Array<ArrayBuffer> {
+  const { fromHex } = Uint8Array as { fromHex?: (text: string) => Uint8Array<ArrayBuffer> };
+  if (fromHex) return fromHex(text);
   // Reached through globalThis, so that bundlers add no polyfill for it.
-  if (globalThis.Buffer) return globalThis.Buffer.from(text, 'base64');
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
+  if (globalThis.Buffer) return globalThis.Buffer.from(text, 'hex');
+  // '0' is character 48, and 'a' is 87 + 10.
+  const digit = (index: number): number => (text.charCodeAt(index) % 87) % 48;
+  return new Uint8Array(text.length / 2).map((_, at) => 16 * digit(2 * at) + digit(2 * at + 1));
 }
 
-export function hasWebAssembly(): boolean {
+function hasWebAssembly(): boolean {
   return typeof WebAssembly === 'object';
 }
 
@@ -41,16 +43,10 @@ function unavailable(message: string, cause?: unknown): KemError {
   return new KemError('ERR_BACKEND_UNAVAILABLE', message, { cause });
 }
 
-async function instantiate(source: WasmImport): Promise<Exports> {
-  const { default: module } = await source().catch((cause: unknown) => {
-    throw unavailable(
-      'The script that holds the WebAssembly module failed to load. Check the connection, and that every chunk of the bundle is deployed.',
-      cause,
-    );
-  });
+function instantiate(module: ShippedModule): Exports {
   try {
     const compiled =
-      typeof module === 'string' ? new WebAssembly.Module(decodeBase64(module)) : module;
+      typeof module === 'string' ? new WebAssembly.Module(decodeHex(module)) : module;
     return new WebAssembly.Instance(compiled).exports as unknown as Exports;
   } catch (cause) {
     throw unavailable(
@@ -60,18 +56,7 @@ async function instantiate(source: WasmImport): Promise<Exports> {
   }
 }
 
-export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport): Promise<Host> {
-  if (!hasWebAssembly()) {
-    throw unavailable(
-      'This runtime has no WebAssembly. Turn off the mode that removes it (such as --jitless or a lockdown mode), or use another runtime.',
-    );
-  }
-  if (backend === 'wasm-simd' && !hasSimd()) {
-    throw unavailable(
-      "This runtime has no WebAssembly SIMD. Use the backend 'wasm', or name none.",
-    );
-  }
-  const exports = await instantiate(source);
+function createHost(backend: Host['backend'], exports: Exports): Host {
   const { memory } = exports;
   let end = align(exports.heap_start());
 
@@ -93,4 +78,29 @@ export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport
 
   const { context_bytes: contextBytes, setup, run, hash } = exports;
   return { backend, allocate, contextBytes, setup, run, hash };
+}
+
+/** One instance of each module, whichever entry points import it. */
+const hosts = new Map<ShippedModule, Host>();
+
+export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport): Promise<Host> {
+  if (!hasWebAssembly()) {
+    throw unavailable(
+      'This runtime has no WebAssembly. Turn off the mode that removes it (such as --jitless or a lockdown mode), or use another runtime.',
+    );
+  }
+  if (backend === 'wasm-simd' && !hasSimd()) {
+    throw unavailable(
+      "This runtime has no WebAssembly SIMD. Use the backend 'wasm', or name none.",
+    );
+  }
+  const { default: module } = await source().catch((cause: unknown) => {
+    throw unavailable(
+      'The script that holds the WebAssembly module failed to load. Check the connection, and that every chunk of the bundle is deployed.',
+      cause,
+    );
+  });
+  const host = hosts.get(module) ?? createHost(backend, instantiate(module));
+  hosts.set(module, host);
+  return host;
 }

@@ -1,0 +1,90 @@
+// Bundles src/ into few files, since each costs a runtime about a millisecond and a page a request.
+// Every entry point is one file beside core.js, which holds all the state that entries share.
+import { readdirSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { fromRoot } from './paths.js';
+
+export const TARGET = 'es2022';
+
+/** The names of the entry points; `index` is the package itself. */
+export const ENTRIES = readdirSync(fromRoot('src/entries')).map((file) => basename(file, '.ts'));
+
+/** core.js holds these and all that they import. Any other module is copied into each user. */
+const CORE_ROOTS = ['src/load.ts', 'src/backends/select.ts', 'src/schemes/lookup.ts'];
+
+/** A file of its own, because the main entry loads it on demand. */
+const COMBINER = fromRoot('src/hybrid/with-x25519.ts');
+
+export interface Flavour {
+  /** Whether the code that loads the addon is included. */
+  readonly addon: boolean;
+  /** Whether WebAssembly is imported as text in a script, or as a real file. */
+  readonly moduleExtension: '.js' | '.wasm';
+}
+
+const OPTIONS = {
+  absWorkingDir: fromRoot(),
+  outdir: 'dist',
+  bundle: true,
+  format: 'esm',
+  platform: 'neutral',
+  target: TARGET,
+  write: false,
+} satisfies BuildOptions;
+
+function flavoured({ addon, moduleExtension }: Flavour): Plugin {
+  return {
+    name: 'flavour',
+    setup(plugin) {
+      plugin.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({
+        path: `../wasm/${basename(path, '.wasm')}${moduleExtension}`,
+        external: true,
+      }));
+      if (addon) return;
+      plugin.onResolve({ filter: /\/native\.js$/ }, () => ({
+        path: fromRoot('src/backends/native-absent.ts'),
+      }));
+    },
+  };
+}
+
+/** Turns each import of a source in `homes` into an import of the file that holds it. */
+function importingFrom(homes: ReadonlyMap<string, string>): Plugin {
+  return {
+    name: 'shared-files',
+    setup(plugin) {
+      plugin.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
+        const home = homes.get(resolve(resolveDir, path.replace(/\.js$/, '.ts')));
+        return home ? { path: home, external: true, sideEffects: false } : undefined;
+      });
+    },
+  };
+}
+
+/** Returns each file's code as an ES module, by its name without the extension. */
+export async function bundleUnits(flavour: Flavour): Promise<Map<string, string>> {
+  const plugins = [flavoured(flavour)];
+  const { metafile } = await build({
+    ...OPTIONS,
+    entryPoints: CORE_ROOTS,
+    plugins,
+    metafile: true,
+  });
+  const coreSources = Object.keys(metafile.inputs).sort();
+  const contents = coreSources.map((source) => `export * from './${source}';`).join('\n');
+  const core = await build({ ...OPTIONS, stdin: { contents, resolveDir: fromRoot() }, plugins });
+
+  const homes = new Map(coreSources.map((source) => [fromRoot(source), './core.js']));
+  homes.set(COMBINER, './with-x25519.js');
+  const rest = await build({
+    ...OPTIONS,
+    entryPoints: [...ENTRIES.map((name) => fromRoot(`src/entries/${name}.ts`)), COMBINER],
+    entryNames: '[name]',
+    plugins: [...plugins, importingFrom(homes)],
+  });
+  return new Map([
+    ...core.outputFiles.map(({ text }) => ['core', text] as const),
+    ...rest.outputFiles.map(({ path, text }) => [basename(path, '.js'), text] as const),
+  ]);
+}

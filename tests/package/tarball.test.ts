@@ -1,0 +1,142 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { fromRoot } from '../../scripts/lib/paths.js';
+import { findOnPath } from '../../scripts/lib/process.js';
+import { have, testedBackends } from '../support/requirements.js';
+import { compileConsumer, fullReport, kemReport, Project, SPECIFIERS } from './project.js';
+
+const ADDON = 'prebuilds/linux-x64/lattice-kem.node';
+const [fastest] = testedBackends();
+const haveAddon = fastest === 'native-avx2';
+const works = (backend) => ({ backend, agreed: true });
+const unavailable = (pattern) => ({
+  code: 'ERR_BACKEND_UNAVAILABLE',
+  message: expect.stringMatching(pattern),
+});
+
+const project = new Project();
+let installed;
+beforeAll(async () => {
+  installed = await project.installCheckout();
+});
+afterAll(() => project.remove());
+
+describe('the tarball', () => {
+  test('holds the build and the manual, and nothing else', () => {
+    const expected = /^(dist\/|prebuilds\/|docs\/|(README|SECURITY)\.md$|LICENSE$|package\.json$)/;
+    expect(installed.files.filter((path) => !expected.test(path))).toEqual([]);
+    if (haveAddon) expect(installed.files).toContain(ADDON);
+  });
+
+  test('holds every file that package.json names, for every entry point', () => {
+    const text = project.read('node_modules/lattice-kem/package.json');
+    const named = [...text.matchAll(/"\.\/(dist\/[^"]+)"/g)].map(([, path]) => path);
+    expect(installed.files).toEqual(expect.arrayContaining(named));
+    const subpaths = Object.keys(JSON.parse(text).exports).map(
+      (path) => `lattice-kem${path.slice(1)}`,
+    );
+    expect(subpaths.sort()).toEqual([...SPECIFIERS, 'lattice-kem/package.json'].sort());
+  });
+
+  test('installs with no script, dependency or warning', () => {
+    const { scripts } = JSON.parse(project.read('node_modules/lattice-kem/package.json'));
+    const runOnInstall = ['preinstall', 'install', 'postinstall', 'prepare'];
+    expect(runOnInstall.filter((name) => name in scripts)).toEqual([]);
+    expect(installed.output.trim()).toMatch(/^added 1 package in \w+$/);
+  });
+
+  test.each(['main.mjs', 'main.cjs'])('runs %s on the fastest backend', async (program) => {
+    expect(await project.node(program)).toEqual(fullReport(fastest));
+  });
+
+  test('works in threads, beside and after ones terminated mid-call', async () => {
+    expect(await project.node('threads.mjs')).toEqual({
+      exitCodes: [1, 1],
+      reports: Array(3).fill(kemReport(fastest)),
+    });
+  });
+
+  test('changes no global, adds no listener and loads no addon on import', async () => {
+    project.write('rude.cjs', 'globalThis.planted = 1; process.on("exit", () => {});');
+    const changes = await project.node('footprint.mjs', ...SPECIFIERS);
+    expect(changes).toEqual([]);
+    expect(await project.node('footprint.mjs', './rude.cjs')).toEqual(
+      expect.arrayContaining(['globalThis planted', 'listeners exit']),
+    );
+  });
+
+  test('has declarations that need neither the DOM, Node nor a recent lib', async () => {
+    const compiler = fromRoot('node_modules/typescript/bin/tsc');
+    const options = { module: 'node16', lib: ['es2020'] };
+    expect(await compileConsumer(project, compiler, options)).toBe('');
+  });
+});
+
+describe.skipIf(!haveAddon)('WebAssembly takes over silently', () => {
+  const path = project.path('node_modules/lattice-kem', ADDON);
+  const intact = () => readFileSync(fromRoot(ADDON));
+  afterEach(() => writeFileSync(path, intact()));
+
+  test('from a missing addon, unless the addon is named', async () => {
+    rmSync(path);
+    expect(await project.node('attempt.mjs')).toEqual(works('wasm-simd'));
+    expect(await project.node('attempt.mjs', 'native-avx2')).toEqual(
+      unavailable(/lattice-kem\.node.*Name no backend/),
+    );
+  });
+
+  test.skipIf(!process.getBuiltinModule).each([
+    ['is empty', () => ''],
+    ['is cut short', (bytes) => bytes.subarray(0, 8192)],
+    ['has a block of zeros', (bytes) => bytes.fill(0, 8192, 12288)],
+    ['has one bit flipped', (bytes) => bytes.fill(bytes[20_000] ^ 128, 20_000, 20_001)],
+  ])('from an addon that %s', async (_, damage) => {
+    writeFileSync(path, damage(intact()));
+    expect(await project.node('attempt.mjs')).toEqual(works('wasm-simd'));
+  });
+
+  test('under --no-addons', async () => {
+    expect(await project.node('--no-addons', 'attempt.mjs')).toEqual(works('wasm-simd'));
+  });
+
+  test('under the permission model, until it allows addons', async () => {
+    const stable = process.allowedNodeEnvironmentFlags.has('--permission');
+    const model = stable ? '--permission' : '--experimental-permission';
+    const flags = [model, '--allow-fs-read=*', '--no-warnings'];
+    expect(await project.node(...flags, 'attempt.mjs')).toEqual(works('wasm-simd'));
+    if (!process.allowedNodeEnvironmentFlags.has('--allow-addons')) return;
+    expect(await project.node(...flags, '--allow-addons', 'attempt.mjs')).toEqual(works(fastest));
+  });
+
+  const qemu = haveAddon && findOnPath('qemu-x86_64');
+  test.skipIf(!haveAddon || !have('qemu-user', qemu))('on a processor without AVX2', async () => {
+    const emulated = ['-cpu', 'SandyBridge,-x2apic,-tsc-deadline', process.execPath, 'attempt.mjs'];
+    expect(await project.json(qemu, emulated)).toEqual(works('wasm-simd'));
+  });
+});
+
+describe('a runtime', () => {
+  // Without SSE4.1, V8 really has no SIMD.
+  const noSimd = ['--no-addons', '--no-enable-sse4-1', 'attempt.mjs'];
+  test.runIf(process.arch === 'x64')('without SIMD gets the scalar module', async () => {
+    expect(await project.node(...noSimd)).toEqual(works('wasm'));
+    expect(await project.node(...noSimd, 'wasm-simd')).toEqual(unavailable(/no WebAssembly SIMD/));
+  });
+
+  test('without WebAssembly gets the cause and the cure', async () => {
+    const { stdout } = await project.run(process.execPath, [
+      '--no-addons',
+      '--jitless',
+      'attempt.mjs',
+    ]);
+    expect(JSON.parse(stdout)).toEqual(unavailable(/no WebAssembly\. Turn off.*--jitless/));
+  });
+
+  test('without a secure random source gets the cause and the cure', async () => {
+    project.write('no-crypto.cjs', 'delete globalThis.crypto;');
+    expect(await project.node('--require', './no-crypto.cjs', 'attempt.mjs')).toEqual({
+      code: 'ERR_RANDOM_UNAVAILABLE',
+      message: expect.stringMatching(/getRandomValues is missing.*Use a runtime/),
+    });
+  });
+});
