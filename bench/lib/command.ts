@@ -49,6 +49,16 @@ export async function runCommand(
   }
 }
 
+/** The parts of a benchmark that the command line names, or else all of them. */
+export function selectParts<Part extends string>(
+  words: readonly string[],
+  parts: readonly Part[],
+): readonly Part[] {
+  const unknown = words.find((word) => !parts.includes(word as Part));
+  if (unknown !== undefined) throw new Error(`Expected ${parts.join(' or ')}, got "${unknown}".`);
+  return words.length > 0 ? parts.filter((part) => words.includes(part)) : parts;
+}
+
 /** On a terminal, the next output overwrites this line. */
 export function showProgress(text: string): void {
   process.stderr.write(process.stderr.isTTY ? `\x1b[K${text}\r` : `${text}\n`);

@@ -1,0 +1,92 @@
+// How much of a whole exchange is work that no implementation can avoid, at our kernels' speeds.
+import { type KemName, loadKem } from 'lattice-kem';
+import { exchangeTimer } from '../lib/contender.js';
+import { interleave, type Plan } from '../lib/interleave.js';
+import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
+import { formatSummary, formatTable } from '../lib/table.js';
+import { BATCH_MS, type Kernels, withWorkspace } from './probes.js';
+import { hashingTime, type Unit, type Work } from './work.js';
+
+const KINDS = ['Keccak', 'ChaCha20', 'X25519', 'AES', 'matrix products'] as const;
+type Kind = (typeof KINDS)[number];
+
+const KIND_OF: Record<Unit, Kind> = {
+  chacha20_4096: 'ChaCha20',
+  x25519_exchange: 'X25519',
+  aes_strip: 'AES',
+  strip_times_secret: 'matrix products',
+  secret_times_strip: 'matrix products',
+};
+
+export interface Shares {
+  readonly scheme: string;
+  readonly backend: string;
+  readonly work: Work;
+  readonly exchangeMicroseconds: Summary;
+  /** Fractions of the exchange. */
+  readonly shares: Partial<Record<Kind, Summary>> & { readonly total: Summary };
+}
+
+export async function measureShares(
+  scheme: KemName,
+  work: Work,
+  { backend, primitives, lanes }: Kernels,
+  plan: Plan,
+): Promise<Shares> {
+  const unit = withWorkspace(primitives, [work.width ?? 0]);
+  const exchange = { run: exchangeTimer(await loadKem(scheme, { backend })), batchMs: BATCH_MS };
+  const [one, all] = [unit('keccak_one'), unit('keccak_lanes')];
+  const others = Object.entries(work.units).map(([name, count]) => ({
+    kind: KIND_OF[name as Unit],
+    count,
+    task: unit(name),
+  }));
+  const samples = await interleave([exchange, one, all, ...others.map(({ task }) => task)], plan);
+
+  const parts: { kind: Kind; times: readonly number[] }[] = [
+    ...work.hashing.map((hashing) => ({
+      kind: 'Keccak' as const,
+      times: samples(one).map((time, round) =>
+        hashingTime(hashing, lanes, time, samples(all)[round] as number),
+      ),
+    })),
+    ...others.map(({ kind, count, task }) => ({
+      kind,
+      times: samples(task).map((time) => count * time),
+    })),
+  ];
+  const shareOf = (chosen: typeof parts): Summary => {
+    const sums = samples(exchange).map((_, round) =>
+      chosen.reduce((sum, { times }) => sum + (times[round] as number), 0),
+    );
+    return ratioByRound(sums, samples(exchange));
+  };
+  const byKind = parts.map(({ kind }) => [kind, shareOf(parts.filter((p) => p.kind === kind))]);
+  return {
+    scheme,
+    backend,
+    work,
+    exchangeMicroseconds: summarize(samples(exchange)),
+    shares: { ...Object.fromEntries(byKind), total: shareOf(parts) },
+  };
+}
+
+export function formatShares(results: readonly Shares[]): string {
+  const columns = [...KINDS, 'total'] as const;
+  const percent = (share: Summary | undefined): string =>
+    share ? `${(100 * share.median).toFixed(0)}%` : '';
+  const table = formatTable(
+    [
+      ['Share of an exchange', '', 'µs', 'permutations', ...columns],
+      ...results.map(({ scheme, backend, work, exchangeMicroseconds, shares }) => [
+        `  ${scheme}`,
+        backend,
+        formatSummary(exchangeMicroseconds),
+        String(work.hashing.reduce((sum, { total }) => sum + total, 0)),
+        ...columns.map((column) => percent(shares[column])),
+      ]),
+    ],
+    2,
+  );
+  return `${table}\nKeccak is priced with every lane busy, as far as the order of the hashes allows.`;
+}

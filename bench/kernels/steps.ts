@@ -1,0 +1,116 @@
+// Tables of single steps: one row for each, one column for each backend.
+import { loadKem } from 'lattice-kem';
+import { stepTimers } from '../lib/contender.js';
+import { interleave, type Plan, type Task } from '../lib/interleave.js';
+import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
+import { formatSummary, formatTable } from '../lib/table.js';
+import { BATCH_MS, type Kernels, withWorkspace } from './probes.js';
+
+type Tasks = Record<string, Task>;
+
+export interface StepTable {
+  readonly title: string;
+  readonly rows: readonly {
+    readonly step: string;
+    readonly backend: string;
+    readonly microseconds: Summary;
+    /** How many times as fast as the table's first step, where that is a baseline. */
+    readonly speedUp?: Summary | undefined;
+  }[];
+}
+
+export interface StepList {
+  readonly title: string;
+  readonly firstIsBaseline?: boolean;
+  tasks(kernels: Kernels): Tasks | Promise<Tasks>;
+}
+
+export const newHopeSteps: StepList = {
+  title: "NewHope-USENIX, as in its paper's Table 2",
+  async tasks({ ring, backend }) {
+    const step = withWorkspace(ring, [1024, 12289, 7]);
+    const api = await stepTimers(await loadKem('NewHope-USENIX', { backend }), false);
+    return {
+      'Generation of a': step('generate_a'),
+      NTT: step('forward_transform'),
+      'Inverse NTT': step('inverse_transform'),
+      'Sampling of a noise polynomial': step('noise'),
+      HelpRec: step('help_reconcile'),
+      Rec: step('reconcile'),
+      'Key generation (server), through the API': { run: api.generate, batchMs: BATCH_MS },
+      'Key and shared key (client), through the API': { run: api.encapsulate, batchMs: BATCH_MS },
+      'Shared key (server), through the API': { run: api.decapsulate, batchMs: BATCH_MS },
+    };
+  },
+};
+
+export const keccakSteps: StepList = {
+  title: 'Keccak-f[1600]',
+  tasks({ primitives }) {
+    const unit = withWorkspace(primitives, []);
+    return {
+      'One state': unit('keccak_one'),
+      'All lanes: 4 states with AVX2, 2 with SIMD, or 1': unit('keccak_lanes'),
+    };
+  },
+};
+
+export function productSteps(n: number): StepList {
+  return {
+    title: `Two transforms, product and inverse, n = ${n}`,
+    firstIsBaseline: true,
+    tasks: ({ ring }) =>
+      Object.fromEntries(
+        [12289, 7681, 3329, 2017, 1601, 1409, 769].map((q) => [
+          `q = ${q}`,
+          withWorkspace(ring, [n, q])('whole_product'),
+        ]),
+      ),
+  };
+}
+
+export async function measureSteps(
+  list: StepList,
+  builds: readonly Kernels[],
+  plan: Plan,
+): Promise<StepTable> {
+  const columns = await Promise.all(
+    builds.map(async (kernels) => ({ backend: kernels.backend, tasks: await list.tasks(kernels) })),
+  );
+  const samples = await interleave(
+    columns.flatMap(({ tasks }) => Object.values(tasks)),
+    plan,
+  );
+  const rows = columns.flatMap(({ backend, tasks }) => {
+    const baseline = list.firstIsBaseline ? Object.values(tasks)[0] : undefined;
+    return Object.entries(tasks).map(([step, task]) => ({
+      step,
+      backend,
+      microseconds: summarize(samples(task)),
+      speedUp:
+        baseline && task !== baseline ? ratioByRound(samples(baseline), samples(task)) : undefined,
+    }));
+  });
+  return { title: list.title, rows };
+}
+
+export function formatSteps({ title, rows }: StepTable): string {
+  const steps = [...new Set(rows.map(({ step }) => step))];
+  const backends = new Set(rows.map(({ backend }) => backend));
+  const compared = rows.some(({ speedUp }) => speedUp);
+  return formatTable([
+    [
+      `${title} (µs)`,
+      ...[...backends].flatMap((name) => [name, ...(compared ? ['speed-up'] : [])]),
+    ],
+    ...steps.map((name) => [
+      `  ${name}`,
+      ...rows
+        .filter(({ step }) => step === name)
+        .flatMap(({ microseconds, speedUp }) => [
+          formatSummary(microseconds),
+          ...(compared ? [formatSummary(speedUp, 'x')] : []),
+        ]),
+    ]),
+  ]);
+}
