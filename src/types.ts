@@ -93,7 +93,8 @@ export interface Kem extends SchemeInfo {
   encapsulate(publicKey: Bytes | PublicKey): Encapsulation;
   /**
    * Recovers the shared secret. A ciphertext that was tampered with gives a different secret or the
-   * same one, not an error. Where `reusable` is false, this destroys the key.
+   * same one, not an error; only a hybrid refuses an X25519 point of small order.
+   * Where `reusable` is false, this destroys the key.
    */
   decapsulate(ciphertext: Bytes, secretKey: SecretKey): OwnedBytes;
 }

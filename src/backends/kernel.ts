@@ -28,27 +28,38 @@ enum Status {
 const PARAMETER_WORDS = 32;
 const WORDS_PER_LAYOUT = 7;
 
-/** Where an operation's inputs and outputs lie in the I/O region. The first input is at 0. */
-interface Layout {
+/** One `kem_layout`: where an operation's arguments lie in the I/O region. */
+type Layout = [
+  firstInput: number,
+  secondInput: number,
+  firstOutput: number,
+  secondOutput: number,
+  firstOutputBytes: number,
+  secondOutputBytes: number,
+  end: number,
+];
+
+/** Views of an operation's part of the I/O region, made once because each costs an allocation. */
+interface Frame {
+  readonly whole: Uint8Array;
   readonly secondInput: number;
-  readonly firstStart: number;
-  readonly firstEnd: number;
-  readonly secondStart: number;
-  readonly secondEnd: number;
-  readonly end: number;
+  readonly firstOutput: Uint8Array;
+  readonly secondOutput: Uint8Array;
 }
 
 function readLayout(context: Uint8Array, operation: Operation): Layout {
   const offset = context.byteOffset + 2 * PARAMETER_WORDS + 4 * WORDS_PER_LAYOUT * operation;
   const words = new DataView(context.buffer, offset);
-  const word = (index: number): number => words.getUint32(4 * index, true);
+  return Array.from({ length: WORDS_PER_LAYOUT }, (_, i) => words.getUint32(4 * i, true)) as Layout;
+}
+
+function frameOf(io: Uint8Array, layout: Layout): Frame {
+  const [, secondInput, first, second, firstBytes, secondBytes, end] = layout;
   return {
-    secondInput: word(1),
-    firstStart: word(2),
-    firstEnd: word(2) + word(4),
-    secondStart: word(3),
-    secondEnd: word(3) + word(5),
-    end: word(6),
+    whole: io.subarray(0, end),
+    secondInput,
+    firstOutput: io.subarray(first, first + firstBytes),
+    secondOutput: io.subarray(second, second + secondBytes),
   };
 }
 
@@ -75,6 +86,9 @@ export class KernelEngine implements Engine {
   readonly #context: unknown;
   readonly #io: Region;
   readonly #layouts: readonly Layout[];
+  readonly #frames: Frame[] = [];
+  /** The zeroed buffer of the last key destroyed. Allocating one costs more than a transform. */
+  #spare: Uint8Array | undefined;
 
   constructor(
     host: Host,
@@ -97,31 +111,47 @@ export class KernelEngine implements Engine {
     this.#run = host.run;
     this.#context = context.handle;
     this.#layouts = Array.from({ length: Operation.Count }, (_, op) => readLayout(bytes, op));
-    this.#io = host.allocate(Math.max(...this.#layouts.map((layout) => layout.end)));
+    this.#io = host.allocate(Math.max(...this.#layouts.map((layout) => layout[6])));
+  }
+
+  #frame(operation: Operation): Frame {
+    const known = this.#frames[operation];
+    // Growing a module's memory detaches its views, which then have no length.
+    if (known?.whole.length) return known;
+    const frame = frameOf(this.#io.view(), this.#layouts[operation] as Layout);
+    this.#frames[operation] = frame;
+    return frame;
   }
 
   /** Passes the outputs to `read`, which must copy what it wants before they are wiped. */
   #call<Result>(
     operation: Operation,
-    read: (io: Uint8Array<ArrayBuffer>, layout: Layout) => Result,
+    read: (frame: Frame) => Result,
     first: Uint8Array,
     second?: Uint8Array,
   ): Result {
-    const layout = this.#layouts[operation] as Layout;
-    const io = this.#io.view();
+    const frame = this.#frame(operation);
     try {
-      io.set(first);
-      if (second) io.set(second, layout.secondInput);
+      frame.whole.set(first);
+      if (second) frame.whole.set(second, frame.secondInput);
       const status = this.#run(this.#context, this.#io.handle, operation);
       if (status !== Status.Ok) throw refusal(this.#name, status);
-      return read(io, layout);
+      return read(frame);
     } finally {
-      io.fill(0, 0, layout.end);
+      frame.whole.fill(0);
     }
   }
 
+  readonly #readKeyPair = ({ firstOutput, secondOutput }: Frame) => {
+    const publicKey = new Uint8Array(firstOutput);
+    const spare = this.#spare;
+    this.#spare = undefined;
+    spare?.set(secondOutput);
+    return { publicKey, preparedSecret: spare ?? new Uint8Array(secondOutput) };
+  };
+
   generate(seed: Uint8Array): { publicKey: OwnedBytes; preparedSecret: Uint8Array } {
-    return this.#call(Operation.Generate, readKeyPair, seed);
+    return this.#call(Operation.Generate, this.#readKeyPair, seed);
   }
 
   preparePublic(publicKey: Uint8Array): Uint8Array {
@@ -149,22 +179,14 @@ export class KernelEngine implements Engine {
   }
 
   discard(preparedSecret: Uint8Array): void {
-    preparedSecret.fill(0);
+    this.#spare = preparedSecret.fill(0);
   }
 }
 
-function readFirst(io: Uint8Array<ArrayBuffer>, layout: Layout): OwnedBytes {
-  return io.slice(layout.firstStart, layout.firstEnd);
+function readFirst({ firstOutput }: Frame): OwnedBytes {
+  return new Uint8Array(firstOutput);
 }
 
-function readSecond(io: Uint8Array<ArrayBuffer>, layout: Layout): OwnedBytes {
-  return io.slice(layout.secondStart, layout.secondEnd);
-}
-
-function readKeyPair(io: Uint8Array<ArrayBuffer>, layout: Layout) {
-  return { publicKey: readFirst(io, layout), preparedSecret: readSecond(io, layout) };
-}
-
-function readEncapsulation(io: Uint8Array<ArrayBuffer>, layout: Layout): Encapsulation {
-  return { ciphertext: readFirst(io, layout), sharedSecret: readSecond(io, layout) };
+function readEncapsulation({ firstOutput, secondOutput }: Frame): Encapsulation {
+  return { ciphertext: new Uint8Array(firstOutput), sharedSecret: new Uint8Array(secondOutput) };
 }
