@@ -1,5 +1,6 @@
 #include "keccak.h"
 #include "bytes.h"
+#include "simd/simd.h"
 
 INLINE uint64_t rotl64(uint64_t word, int count) {
   return word << count | word >> (64 - count);
@@ -7,7 +8,7 @@ INLINE uint64_t rotl64(uint64_t word, int count) {
 
 #define KECCAK_WORD uint64_t
 #define KECCAK_ROTL rotl64
-#define KECCAK_PERMUTE keccak_permute
+#define KECCAK_SETTLE word_settle
 #include "keccak_rounds.h"
 
 /* FIPS 202, algorithm 6. */
@@ -19,6 +20,14 @@ const uint64_t keccak_round_constants[24] = {
     0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
+
+NOINLINE void keccak_permute(uint64_t state[25]) {
+#ifdef __wasm__
+  permute_in_locals(state);
+#else
+  permute_in_memory(state);
+#endif
+}
 
 NOINLINE void keccak_absorb(uint64_t state[25], keccak_mode mode, const uint8_t *input,
                             size_t length) {

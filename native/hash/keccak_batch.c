@@ -3,8 +3,12 @@
 #if WORD_LANES > 1
 #define KECCAK_WORD words
 #define KECCAK_ROTL words_rotl
-#define KECCAK_PERMUTE keccak_permute_lanes
+#define KECCAK_SETTLE words_settle
 #include "keccak_rounds.h"
+
+NOINLINE void keccak_permute_lanes(words state[25]) {
+  permute_in_memory(state);
+}
 #else
 void keccak_permute_lanes(words state[25]) {
   keccak_permute(state);

@@ -1,17 +1,25 @@
 /*
  * Keccak-f[1600] (FIPS 202, section 3), written once for any word type. The including file defines
- * KECCAK_WORD, KECCAK_ROTL and KECCAK_PERMUTE, the name of the function to define.
+ * KECCAK_WORD, KECCAK_ROTL and KECCAK_SETTLE. Rounds stay in a loop: unrolled, they overflow the
+ * instruction caches and run slower.
  */
 #include "common.h"
 
 extern const uint64_t keccak_round_constants[24];
 
+INLINE void column_parities(KECCAK_WORD parity[5], const KECCAK_WORD state[25]) {
+  UNROLL
+  for (int x = 0; x < 5; x++) {
+    parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
+  }
+}
+
 /*
  * One round, plane by plane from one state into another. `parity` holds the column parities of
  * `from`, and is left holding those of `to`.
  */
-INLINE void keccak_round(KECCAK_WORD *restrict to, const KECCAK_WORD *restrict from,
-                         KECCAK_WORD parity[5], uint64_t constant) {
+INLINE void keccak_round(KECCAK_WORD *to, const KECCAK_WORD *from, KECCAK_WORD parity[5],
+                         uint64_t constant) {
   static const uint8_t rho[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
                                   25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
   KECCAK_WORD theta[5];
@@ -35,23 +43,41 @@ INLINE void keccak_round(KECCAK_WORD *restrict to, const KECCAK_WORD *restrict f
         word ^= constant;
       }
       to[x + 5 * y] = word;
-      parity[x] = y == 0 ? word : parity[x] ^ word;
+      parity[x] = KECCAK_SETTLE(y == 0 ? word : parity[x] ^ word);
     }
   }
 }
 
-/* The rounds stay a loop: unrolled, they overflow the instruction caches and run slower. */
-NOINLINE void KECCAK_PERMUTE(KECCAK_WORD state[25]) {
+/* Passes the state back and forth between two arrays: the fastest form for vectors and for x86. */
+INLINE void permute_in_memory(KECCAK_WORD state[25]) {
   KECCAK_WORD other[25], parity[5];
-  UNROLL
-  for (int x = 0; x < 5; x++) {
-    parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
-  }
+  column_parities(parity, state);
   KECCAK_WORD *from = state, *to = other;
   for (int round = 0; round < 24; round++) {
     keccak_round(to, from, parity, keccak_round_constants[round]);
     KECCAK_WORD *written = to;
     to = from;
     from = written;
+  }
+}
+
+/* Keeps the state in 25 variables: the fastest form for scalar WebAssembly. */
+INLINE void permute_in_locals(KECCAK_WORD state[25]) {
+  KECCAK_WORD from[25], to[25], parity[5];
+  UNROLL
+  for (int i = 0; i < 25; i++) {
+    to[i] = state[i];
+  }
+  for (int round = 0; round < 24; round++) {
+    UNROLL
+    for (int i = 0; i < 25; i++) {
+      from[i] = to[i];
+    }
+    column_parities(parity, from);
+    keccak_round(to, from, parity, keccak_round_constants[round]);
+  }
+  UNROLL
+  for (int i = 0; i < 25; i++) {
+    state[i] = to[i];
   }
 }

@@ -213,6 +213,11 @@ INLINE void vec_wipe_registers(void) {
 #define WORD_LANES 4
 typedef uint64_t words __attribute__((vector_size(32)));
 
+INLINE words words_settle(words w) {
+  __asm__ volatile("" : "+x"(w));
+  return w;
+}
+
 INLINE words words_rotl(words w, int count) {
   if (count == 8) {
     return (words)vec_swizzle((vec)w, _mm256_setr_epi64x(0x0605040302010007, 0x0e0d0c0b0a09080f,

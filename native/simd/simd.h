@@ -55,6 +55,17 @@
 #define LANES16 (VEC_BYTES / 2)
 #define LANES32 (VEC_BYTES / 4)
 
+/*
+ * Returns its argument, computed here and now; `words_settle` does the same for several lanes.
+ * Native compilers otherwise put off a long XOR to its end, and spill every term until then.
+ */
+INLINE uint64_t word_settle(uint64_t word) {
+#ifndef __wasm__
+  __asm__ volatile("" : "+r"(word));
+#endif
+  return word;
+}
+
 /* b where the mask is all ones, a where it is zero. */
 INLINE vec vec_select(vec mask, vec b, vec a) {
   return vec_xor(a, vec_and(mask, vec_xor(a, b)));
