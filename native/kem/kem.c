@@ -64,14 +64,25 @@ void kem_setup(kem_context *context, uint32_t construction) {
           0);
 }
 
+/*
+ * Compilers pad and align what `alloca` returns, so the top of `wipe_stack`'s frame stays unwiped.
+ * A function that starts with this keeps its callees' frames below that part.
+ */
+#define UNWIPED_BYTES 64
+#define SKIP_UNWIPED_STACK()                                                                       \
+  uint8_t skipped[UNWIPED_BYTES];                                                                  \
+  __asm__ volatile("" : : "r"(skipped) : "memory")
+
 /* Its frame covers the frames of the call that its caller made just before. */
 static NOINLINE void wipe_stack(size_t length) {
+  length = (length + 127) & ~(size_t)127;
   wipe_bytes(__builtin_alloca(length), length);
   vec_wipe_registers();
 }
 
 static NOINLINE kem_status dispatch(const kem_context *context, uint8_t *io,
                                     kem_operation operation) {
+  SKIP_UNWIPED_STACK();
   const kem_construction *kem = kem_constructions[context->construction];
   const kem_layout *layout = &context->layouts[operation];
   const void *scheme = context->scheme;
@@ -104,8 +115,14 @@ kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operat
   return status;
 }
 
-void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {
+static NOINLINE void hash_in_place(uint8_t *io, kem_hash_name name, size_t input_length,
+                                   size_t output_length) {
+  SKIP_UNWIPED_STACK();
   static const keccak_mode modes[KEM_HASHES] = {SHAKE128, SHAKE256, SHA3_256, SHA3_512};
   keccak_hash(modes[name], io, output_length, io, input_length);
+}
+
+void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {
+  hash_in_place(io, name, input_length, output_length);
   wipe_stack(HASH_STACK_BYTES);
 }

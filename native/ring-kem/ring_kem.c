@@ -176,8 +176,8 @@ static NOINLINE void decapsulate_cca(const ring_scheme *s, uint8_t *shared_secre
                                      const uint8_t *ciphertext, const void *prepared,
                                      const uint8_t *message) {
   const size_t kappa = s->kappa, length = s->encryption_bytes + TAG_BYTES;
-  uint8_t *prefixed = STACK_ARRAY(uint8_t, MAX_PREFIX_BYTES + length),
-          *expected = STACK_ARRAY(uint8_t, length);
+  uint8_t *expected = STACK_ARRAY(uint8_t, MAX_PREFIX_BYTES + 2 * length),
+          *prefixed = expected + length;
   uint8_t pre_key_and_hash[2 * MAX_KAPPA];
 
   /* The ciphertext's hash runs in one lane while the others draw the noise. */

@@ -109,7 +109,7 @@ static NOINLINE void add_product(vec *sums, const vec *pairs, const vec *diagona
     add_schoolbook(sums, pairs, diagonals, size);
     return;
   }
-  ptrdiff_t half = (ptrdiff_t)size / 2, quarter = half / 2;
+  ptrdiff_t half = (ptrdiff_t)(size / 2), quarter = (ptrdiff_t)(size / 4);
   vec *scratch = STACK_ARRAY(vec, size), *shared = scratch + half;
 
   for (ptrdiff_t p = 0; p < quarter; p++) {

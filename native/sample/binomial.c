@@ -1,7 +1,7 @@
 #include "binomial.h"
 
-static bool fields_fit(int field_bits) {
-  for (int field = 0; field < 8; field++) {
+static bool fields_fit(unsigned field_bits) {
+  for (unsigned field = 0; field < 8; field++) {
     if (field * field_bits % 8 + field_bits > 16) {
       return false;
     }
@@ -12,10 +12,10 @@ static bool fields_fit(int field_bits) {
 void binomial_setup(binomial *b, int eta) {
   b->eta = eta;
   for (b->fields = 1, b->field_bits = 2 * eta; !fields_fit(b->field_bits); b->fields *= 2) {
-    b->field_bits /= 2;
+    b->field_bits >>= 1;
   }
-  for (int lane = 0; lane < LANES16; lane++) {
-    int start = lane % 8 * b->field_bits, byte = start / 8;
+  for (unsigned lane = 0; lane < LANES16; lane++) {
+    unsigned start = lane % 8 * b->field_bits, byte = start / 8;
     int positive_bits = eta - (lane & (b->fields - 1)) * b->field_bits;
     uint32_t flip = positive_bits > 0 ? ~0u << positive_bits : ~0u;
     ((uint16_t *)&b->gather)[lane] = (uint16_t)(byte | (byte + 1) << 8);

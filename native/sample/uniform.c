@@ -54,21 +54,29 @@ INLINE int16_t *accept_block(const uniform *u, int16_t *out, const int16_t *end,
   return u->bits == 12 ? accept_twelves(u, out, end, block) : accept_sixteens(u, out, end, block);
 }
 
+/* What the last vector wrote past the end depends on its width, and keys must not. */
+INLINE void clear_surplus(int16_t *end) {
+  vec_store(end, vec_zero());
+}
+
 NOINLINE void sample_uniform_vartime(const uniform *u, int16_t *out, size_t count,
                                      const uint8_t *input, size_t input_length) {
   uint64_t state[25];
   keccak_absorb(state, SHAKE128, input, input_length);
-  for (const int16_t *end = out + count; out < end;) {
+  int16_t *end = out + count;
+  while (out < end) {
     keccak_permute(state);
     out = accept_block(u, out, end, (const uint8_t *)state);
   }
+  clear_surplus(end);
 }
 
 bool sample_uniform_from_blocks_vartime(const uniform *u, int16_t *out, size_t count,
                                         const uint8_t *stream, size_t blocks) {
-  const int16_t *end = out + count;
+  int16_t *end = out + count;
   for (size_t block = 0; block < blocks; block++) {
     out = accept_block(u, out, end, stream + block * SHAKE128_RATE);
   }
+  clear_surplus(end);
   return out >= end;
 }

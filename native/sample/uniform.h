@@ -25,7 +25,7 @@ INLINE vec reduce_candidates(vec candidates, vec limit, modulus mod) {
   return reduce(vec_sub16(candidates, vec_and(vec_sign16(candidates), limit)), mod);
 }
 
-/* The first `count` values of SHAKE128(input), with |out| < q. Writes up to POLY_SLACK more. */
+/* The first `count` values of SHAKE128(input), with |out| < q. Up to POLY_SLACK zeros follow. */
 void sample_uniform_vartime(const uniform *u, int16_t *out, size_t count, const uint8_t *input,
                             size_t input_length);
 

@@ -138,8 +138,8 @@ kem_status ml_kem_decapsulate(const void *scheme, uint8_t *shared_secret, const 
   const ml_kem_secret_key *secret = prepared;
   const size_t length = s->ciphertext_bytes;
   uint8_t message[SYMMETRIC_BYTES], rejection_secret[SYMMETRIC_BYTES];
-  uint8_t *z_and_ciphertext = STACK_ARRAY(uint8_t, SYMMETRIC_BYTES + length),
-          *expected = STACK_ARRAY(uint8_t, length + PACK_SLACK);
+  uint8_t *z_and_ciphertext = STACK_ARRAY(uint8_t, SYMMETRIC_BYTES + 2 * length + PACK_SLACK);
+  uint8_t *expected = z_and_ciphertext + SYMMETRIC_BYTES + length;
   k_pke_decrypt(s, message, ciphertext, secret->s_hat);
 
   /* The rejection secret is hashed in one lane while the others serve the re-encryption. */
