@@ -86,15 +86,15 @@ describe.each(COMPILERS)('the release objects from %s on a painted stack', (comp
     expect(disagreeing(replayed)).toEqual([]);
   });
 
-  test.each([
-    ['none', false],
-    ['deep stack', true],
-  ])('with the planted fault "%s", both checks object: %s', async (fault, objects) => {
-    const planted = await painted(PLANTED_SOURCES, await plantedExperiments(fault));
-    expect([tooDeep(planted).length > 0, withResidue(planted).length > 0]).toEqual([
-      objects,
-      objects,
-    ]);
+  test('the stand-in passes while it commits no fault', async () => {
+    const planted = await painted(PLANTED_SOURCES, await plantedExperiments('none'));
+    expect([...tooDeep(planted), ...withResidue(planted)]).toEqual([]);
+  });
+
+  test('a planted call that goes too deep fails both checks', async () => {
+    const planted = await painted(PLANTED_SOURCES, await plantedExperiments('deep stack'));
+    expect(tooDeep(planted)).toContain('deep stack, key generation');
+    expect(withResidue(planted)).toContain('deep stack, key generation');
   });
 });
 

@@ -16,8 +16,8 @@ const SCHEMES: readonly KemName[] = [
 
 /** dudect's threshold for a leak. Chance alone rarely gives half of it. */
 const LEAK_T = 10;
-const BATCH = 64;
-const WARM_UP_BATCHES = 2;
+const BATCH = 16;
+const WARM_UP_MS = 400;
 
 interface Sample {
   readonly ciphertext: Uint8Array;
@@ -67,16 +67,15 @@ function withPlantedLeak(kem: Kem): Decapsulate {
 function measure(sampler: Sampler, decapsulate: Decapsulate, seconds: number): number[][] {
   const times: number[][] = [[], []];
   const elapsed = new Float64Array(BATCH);
-  let end = Number.POSITIVE_INFINITY;
-  for (let batch = 0; performance.now() < end; batch++) {
-    if (batch === WARM_UP_BATCHES) end = performance.now() + 1000 * seconds;
+  const warm = performance.now() + WARM_UP_MS;
+  for (let now = 0; now < warm + 1000 * seconds; now = performance.now()) {
     const groups = Array.from({ length: BATCH }, () => randomInt(2) as 0 | 1);
     groups.map(sampler).forEach((sample, index) => {
       const start = performance.now();
       decapsulate(sample);
       elapsed[index] = performance.now() - start;
     });
-    if (batch < WARM_UP_BATCHES) continue;
+    if (now < warm) continue;
     groups.forEach((group, index) => {
       times[group]?.push(1e6 * (elapsed[index] as number));
     });

@@ -5,7 +5,15 @@
 
 kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[2]) {
   (void)figures;
-  return run_guarded(context, call);
+  if (call->operation != HASH_OPERATION) {
+    return run_guarded(context, call);
+  }
+  /* `kem_hash` works in place, and is promised no slack. */
+  uint8_t *io = memcpy(malloc(call->input_bytes[0]), call->input[0], call->input_bytes[0]);
+  kem_status status = run_operation(context, io, call);
+  read_outputs(io, layout_of(context, HASH_OPERATION), call);
+  free(io);
+  return status;
 }
 
 /* A failed range assertion is an illegal instruction. This has it reported with its line. */

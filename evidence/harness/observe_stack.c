@@ -16,24 +16,24 @@ static uint8_t stack[STACK_BYTES] ALIGNED, io[MAX_ARGUMENT_BYTES] ALIGNED;
 
 static struct {
   const kem_context *context;
-  kem_operation operation;
+  const kem_call *call;
   kem_status status;
   const uint8_t *callers_frame;
 } job;
 
 static void run_job(void) {
   job.callers_frame = __builtin_frame_address(0);
-  job.status = kem_run(job.context, io, job.operation);
+  job.status = run_operation(job.context, io, job.call);
 }
 
 /* Every run starts from the same registers, since the kernels save some of them on the stack. */
-static void run_painted(const kem_call *call, uint8_t *bottom, size_t shift) {
+static void run_painted(uint8_t *bottom, size_t shift) {
   static ucontext_t start, running, finished;
   if (!start.uc_link) {
     getcontext(&start);
     start.uc_link = &finished;
   }
-  write_inputs(io, &job.context->layouts[call->operation], call);
+  write_inputs(io, layout_of(job.context, job.call->operation), job.call);
   memset(bottom, PAINT, (size_t)(stack + STACK_BYTES - bottom));
   running = start;
   running.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES - shift};
@@ -61,18 +61,18 @@ kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[
   uint8_t *bottom = stack + (STACK_BYTES - MARGIN_BYTES - bound) / 8 * 8;
   uint64_t hash = 0;
   job.context = context;
-  job.operation = call->operation;
+  job.call = call;
   for (size_t shift = 0; shift <= ABI_ALIGNMENT; shift += ABI_ALIGNMENT) {
     context->sizes.stack = 0;
-    run_painted(call, bottom, shift);
+    run_painted(bottom, shift);
     uint32_t depth = depth_reached(bottom);
     figures[0] = depth > figures[0] ? depth : figures[0];
 
     context->sizes.stack = bound;
-    run_painted(call, bottom, shift);
+    run_painted(bottom, shift);
     hash = hash_stack(hash, bottom);
   }
   figures[1] = (uint32_t)(hash >> 32);
-  read_outputs(io, &context->layouts[call->operation], call);
+  read_outputs(io, layout_of(context, call->operation), call);
   return job.status;
 }

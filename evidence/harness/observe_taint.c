@@ -7,13 +7,14 @@
 #include <valgrind/memcheck.h>
 
 /* A prepared secret key is tainted whole, its copy of the public key too. */
-static const bool is_secret[KEM_OPERATIONS][2] = {
+static const bool is_secret[HASH_OPERATION + 1][2] = {
     [KEM_GENERATE] = {true, false},
     [KEM_PREPARE_SECRET] = {true, false},
     [KEM_EXPORT_SECRET] = {true, false},
     [KEM_ENCAPSULATE] = {false, true},
     [KEM_ENCAPSULATE_PREPARED] = {false, true},
     [KEM_DECAPSULATE] = {false, true},
+    [HASH_OPERATION] = {true, false},
 };
 
 void declassify(void *bytes, size_t length) {
@@ -32,7 +33,7 @@ static bool is_tainted(const uint8_t *bytes, size_t length) {
 
 kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[2]) {
   static uint8_t io[MAX_ARGUMENT_BYTES] ALIGNED;
-  const kem_layout *layout = &context->layouts[call->operation];
+  const kem_layout *layout = layout_of(context, call->operation);
   write_inputs(io, layout, call);
   for (size_t i = 0; i < 2; i++) {
     if (is_secret[call->operation][i]) {
@@ -40,10 +41,11 @@ kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[
     }
   }
   uint32_t earlier_reports = VALGRIND_COUNT_ERRORS;
-  kem_status status = kem_run(context, io, call->operation);
+  kem_status status = run_operation(context, io, call);
   (void)VALGRIND_CHECK_VALUE_IS_DEFINED(status);
   figures[0] = VALGRIND_COUNT_ERRORS - earlier_reports;
-  figures[1] = is_tainted(io + layout->output[0], layout->end - layout->output[0]);
+  figures[1] = is_tainted(io + layout->output[0], layout->output_bytes[0]) ||
+               is_tainted(io + layout->output[1], layout->output_bytes[1]);
   VALGRIND_MAKE_MEM_DEFINED(io, layout->end);
   read_outputs(io, layout, call);
   return status;

@@ -7,6 +7,20 @@ typedef struct {
   uint32_t operation, status, input_bytes[2];
 } record;
 
+const kem_layout *layout_of(const kem_context *context, kem_operation operation) {
+  static const kem_layout in_place = {.output_bytes = {32, 0}, .end = 2048};
+  return operation == HASH_OPERATION ? &in_place : &context->layouts[operation];
+}
+
+kem_status run_operation(const kem_context *context, uint8_t *io, const kem_call *call) {
+  if (call->operation != HASH_OPERATION) {
+    return kem_run(context, io, call->operation);
+  }
+  size_t length = call->input_bytes[0];
+  kem_hash(io, length % KEM_HASHES, length, layout_of(context, HASH_OPERATION)->output_bytes[0]);
+  return KEM_OK;
+}
+
 void write_inputs(uint8_t *io, const kem_layout *layout, const kem_call *call) {
   memset(io, 0, layout->end);
   for (size_t i = 0; i < 2; i++) {
@@ -27,7 +41,7 @@ static void read_exactly(FILE *file, uint8_t *bytes, size_t length) {
 static void replay(FILE *file, kem_context *context, const record *next) {
   static uint8_t inputs[2][MAX_ARGUMENT_BYTES], outputs[2][MAX_ARGUMENT_BYTES];
   static uint8_t expected[MAX_ARGUMENT_BYTES];
-  const kem_layout *layout = &context->layouts[next->operation];
+  const kem_layout *layout = layout_of(context, next->operation);
   require(layout->end <= MAX_ARGUMENT_BYTES, "arguments that fit the harness");
   kem_call call = {.operation = next->operation};
   for (size_t i = 0; i < 2; i++) {

@@ -4,6 +4,13 @@
 
 #include "harness.h"
 
+/* Stands for `kem_hash`. The length of the input picks the function. */
+#define HASH_OPERATION KEM_OPERATIONS
+
+const kem_layout *layout_of(const kem_context *context, kem_operation operation);
+
+kem_status run_operation(const kem_context *context, uint8_t *io, const kem_call *call);
+
 /* Makes the call. It may report two figures, which are otherwise zero. */
 kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[2]);
 

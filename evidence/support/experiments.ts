@@ -1,5 +1,6 @@
 // The calls that every check makes. Their expected outcomes come from a WebAssembly module.
 import { createHash } from 'node:crypto';
+import { bareX25519 } from '../../src/schemes/hybrid.js';
 import { isSlow, type Subject } from './subjects.js';
 import { committedModule, loadKernel, Operation, type Outcome, type Pair } from './wasm-kernel.js';
 
@@ -135,6 +136,12 @@ export function experiments(
       Operation.Decapsulate,
       pairs.slice(-2).map(([publicKey, secretKey]) => [publicKey, extremeCiphertext, secretKey]),
     );
+  }
+
+  // The generic hybrid also hashes its secrets, in the module that holds its X25519.
+  for (const length of subject === bareX25519 ? [32, 33, 34, 35, 1000, 1001, 1002, 1003] : []) {
+    const inputs = secrets('input', count, length).map((input): Arguments => [NOTHING, input]);
+    add(`hash of ${length} bytes`, Operation.Hash, inputs);
   }
   return found;
 }

@@ -19,6 +19,8 @@ const FEATURES = ['simd', 'bulk-memory', 'sign-ext', 'mutable-globals'].map(
 const HARMLESS =
   /^(block|loop|then|else|br|return|call|drop|nop|unreachable|type|param|result|local|(local|global)\.(get|set|tee)|(i32|i64|v128|i8x16|i16x8|i32x4|i64x2)\.(?!atomic|trunc|reinterpret)\w+)$/;
 
+const SIGNATURE = /^(type|param|result)$/;
+
 export const WASM_DIVISION = /\b[if]\d+(x\d)?\.(div|rem|sqrt)\w*/;
 
 /** The traces that an instruction's operands go to. Negative positions count from the last. */
@@ -59,23 +61,30 @@ function isList(item: string | Expression): item is Expression {
   return typeof item !== 'string';
 }
 
+/** Gives the operand's value, after mixing it into the trace. */
+function recorded(operand: Expression, trace: Trace, type: string): Expression {
+  const value = `(local.get $${type})`;
+  const widened = type === 'i32' ? `(i64.extend_i32_u ${value})` : value;
+  const sum = `(i64.add (i64.rotl (global.get $${trace}) (i64.const 29)) ${widened})`;
+  const mix = `(global.set $${trace} (i64.mul ${sum} (i64.const 0x5851f42d4c957f2d)))`;
+  return ['block', `(result ${type})`, ['local.set', `$${type}`, operand], mix, value];
+}
+
 function traceOperands(expression: Expression): void {
   const [instruction] = expression;
-  const operands = expression.filter(isList).filter(([head]) => !/^(type|result)$/.test(head));
+  const operands = expression.filter(isList).filter(([head]) => !SIGNATURE.test(head));
   operands.forEach(traceOperands);
   for (const [position, trace] of observed(instruction)) {
     const operand = operands.at(position) as Expression;
     const type = trace === 'division' ? instruction.slice(0, 3) : 'i32';
-    expression[expression.indexOf(operand)] = ['call', `$${trace}_${type}`, operand];
+    expression[expression.indexOf(operand)] = recorded(operand, trace, type);
   }
 }
 
-/** Returns its argument, after mixing it into the trace. */
-function recorder(trace: Trace, type: 'i32' | 'i64'): string {
-  const value = type === 'i32' ? '(i64.extend_i32_u (local.get 0))' : '(local.get 0)';
-  const sum = `(i64.add (i64.rotl (global.get $${trace}) (i64.const 29)) ${value})`;
-  return `(func $${trace}_${type} (param ${type}) (result ${type})
-    (global.set $${trace} (i64.mul ${sum} (i64.const 0x5851f42d4c957f2d))) (local.get 0))`;
+function traceFunction(func: Expression): void {
+  func.filter(isList).forEach(traceOperands);
+  const signatureEnd = func.findLastIndex((item) => isList(item) && SIGNATURE.test(item[0]));
+  func.splice(Math.max(signatureEnd + 1, 2), 0, '(local $i32 i32) (local $i64 i64)');
 }
 
 async function binaryen(tool: 'wasm-dis' | 'wasm-as', args: readonly string[]): Promise<string> {
@@ -106,12 +115,10 @@ export async function instrument(path: string): Promise<WebAssembly.Module> {
   if (!declassify) throw new Error(`${path} does not export declassify.`);
 
   const kept = fields.filter(([head, name]) => head !== 'func' || name !== declassify);
-  for (const field of kept) if (field[0] === 'func') field.filter(isList).forEach(traceOperands);
-  const additions = TRACES.flatMap((trace) => [
-    `(global $${trace} (mut i64) (i64.const 0)) (export "${trace}" (global $${trace}))`,
-    recorder(trace, 'i32'),
-    recorder(trace, 'i64'),
-  ]);
+  kept.filter(([head]) => head === 'func').forEach(traceFunction);
+  const globals = TRACES.map(
+    (trace) => `(global $${trace} (mut i64) (i64.const 0)) (export "${trace}" (global $${trace}))`,
+  );
   return assemble(`(module (import "check" "declassify" (func ${declassify} (param i32 i32)))
-    ${kept.map(print).join('')} ${additions.join('\n')})`);
+    ${globals.join('\n')} ${kept.map(print).join('')})`);
 }

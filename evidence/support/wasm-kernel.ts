@@ -14,7 +14,8 @@ export enum Operation {
   Encapsulate,
   EncapsulatePrepared,
   Decapsulate,
-  Count,
+  /** Stands for `kem_hash`, as in ../harness/replay.h. */
+  Hash,
 }
 
 export type Pair = readonly [Uint8Array, Uint8Array];
@@ -30,6 +31,7 @@ interface Exports {
   context_bytes(construction: number): number;
   setup(context: number, construction: number): void;
   run(context: number, io: number, operation: number): number;
+  hash(io: number, name: number, inputLength: number, outputLength: number): void;
 }
 
 /** The fields of `kem_layout` and `kem_sizes`, in order. */
@@ -47,6 +49,8 @@ const SIZES = [
 ] as const;
 
 const HEAP_PAGES = 8;
+const HASHES = 4;
+const DIGEST_BYTES = 32;
 
 export class WasmKernel {
   readonly memory: Buffer;
@@ -63,7 +67,7 @@ export class WasmKernel {
     this.#exports = exports;
     this.#context = align(exports.heap_start());
     this.#io = align(this.#context + exports.context_bytes(subject.construction));
-    this.#sizesAt = this.#layoutAt(Operation.Count);
+    this.#sizesAt = this.#layoutAt(Operation.Hash);
     this.memory.set(encodeRow(subject).subarray(0, PARAMETER_BYTES), this.#context);
     exports.setup(this.#context, subject.construction);
     this.sizes = this.#readStruct(SIZES, this.#sizesAt);
@@ -83,7 +87,15 @@ export class WasmKernel {
     this.memory.writeUInt32LE(0, this.#sizesAt + 4 * SIZES.indexOf('stack'));
   }
 
+  #hash(input: Uint8Array): Outcome {
+    this.memory.set(input, this.#io);
+    this.#exports.hash(this.#io, input.length % HASHES, input.length, DIGEST_BYTES);
+    const digest = Buffer.copyBytesFrom(this.memory, this.#io, DIGEST_BYTES);
+    return { status: 0, outputs: [digest, Buffer.alloc(0)] };
+  }
+
   call(operation: Operation, inputs: Pair): Outcome {
+    if (operation === Operation.Hash) return this.#hash(inputs[0]);
     const layout = this.#readStruct(LAYOUT, this.#layoutAt(operation));
     const io = this.memory.subarray(this.#io, this.#io + layout.end).fill(0);
     io.set(inputs[0], layout.in0);
