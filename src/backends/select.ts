@@ -1,7 +1,8 @@
 import type { Backend } from '../types.js';
 import type { Host } from './host.js';
 import { nativeHost } from './native.js';
-import { hasSimd, type WasmImport, wasmHost } from './wasm.js';
+import { hasWorkingSimd } from './simd-probe.js';
+import { type WasmImport, wasmHost } from './wasm.js';
 
 /** Gives the named backend for one family, or else the fastest that works. */
 export type HostLoader = (backend: Backend | undefined) => Host | Promise<Host>;
@@ -13,7 +14,7 @@ export function hostLoader(modules: Record<'wasm-simd' | 'wasm', WasmImport>): H
     try {
       return nativeHost();
     } catch {
-      return instance(hasSimd() ? 'wasm-simd' : 'wasm');
+      return instance(hasWorkingSimd() ? 'wasm-simd' : 'wasm');
     }
   };
 }

@@ -1,5 +1,6 @@
 import { KemError } from '../errors.js';
 import { align, type Host, type Region } from './host.js';
+import { hasWebAssembly, hasWorkingSimd } from './simd-probe.js';
 
 /** A module as the build ships it: hex text, or already compiled where bytes cannot be. */
 type ShippedModule = string | WebAssembly.Module;
@@ -18,9 +19,6 @@ interface Exports {
 
 const PAGE_BYTES = 65536;
 
-/** The smallest module that needs SIMD: it declares one function type that takes a v128. */
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 1, 123, 0];
-
 function decodeHex(text: string): Uint8Array<ArrayBuffer> {
   const { fromHex } = Uint8Array as { fromHex?: (text: string) => Uint8Array<ArrayBuffer> };
   if (fromHex) return fromHex(text);
@@ -29,14 +27,6 @@ function decodeHex(text: string): Uint8Array<ArrayBuffer> {
   // '0' is character 48, and 'a' is 87 + 10.
   const digit = (index: number): number => (text.charCodeAt(index) % 87) % 48;
   return new Uint8Array(text.length / 2).map((_, at) => 16 * digit(2 * at) + digit(2 * at + 1));
-}
-
-function hasWebAssembly(): boolean {
-  return typeof WebAssembly === 'object';
-}
-
-export function hasSimd(): boolean {
-  return hasWebAssembly() && WebAssembly.validate(new Uint8Array(SIMD_PROBE));
 }
 
 function unavailable(message: string, cause?: unknown): KemError {
@@ -89,9 +79,9 @@ export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport
       'This runtime has no WebAssembly. Turn off the mode that removes it (such as --jitless or a lockdown mode), or use another runtime.',
     );
   }
-  if (backend === 'wasm-simd' && !hasSimd()) {
+  if (backend === 'wasm-simd' && !hasWorkingSimd()) {
     throw unavailable(
-      "This runtime has no WebAssembly SIMD. Use the backend 'wasm', or name none.",
+      "This runtime has no WebAssembly SIMD, or computes it wrongly on this processor. Use the backend 'wasm', or name none.",
     );
   }
   const { default: module } = await source().catch((cause: unknown) => {

@@ -123,6 +123,13 @@ describe('a runtime', () => {
     expect(await project.node(...noSimd, 'wasm-simd')).toEqual(unavailable(/no WebAssembly SIMD/));
   });
 
+  // V8 miscompiles some SIMD without AVX. Once it no longer does, either backend is right.
+  test.runIf(process.arch === 'x64')('without AVX still gives the right bytes', async () => {
+    expect(await project.node('--no-addons', '--no-enable-avx', 'main.mjs')).toEqual(
+      fullReport(expect.stringMatching(/^wasm(-simd)?$/)),
+    );
+  });
+
   test('without WebAssembly gets the cause and the cure', async () => {
     const { stdout } = await project.run(process.execPath, [
       '--no-addons',
