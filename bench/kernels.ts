@@ -62,7 +62,7 @@ await runCommand(USAGE, async ({ filters, seconds, json }) => {
       showProgress(`Shares of ${scheme}`);
       for (const kernels of builds) {
         shares.push(
-          await measureShares(scheme, work, kernels, { ...rounds, seconds: seconds ?? 1 }),
+          await measureShares(scheme, work, kernels, { ...rounds, seconds: seconds ?? 1.5 }),
         );
       }
     }

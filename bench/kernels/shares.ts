@@ -4,7 +4,7 @@ import { exchangeTimer } from '../lib/contender.js';
 import { interleave, type Plan } from '../lib/interleave.js';
 import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
 import { formatSummary, formatTable } from '../lib/table.js';
-import { BATCH_MS, type Kernels, withWorkspace } from './probes.js';
+import { type Kernels, withWorkspace } from './probes.js';
 import { hashingTime, type Unit, type Work } from './work.js';
 
 const KINDS = ['Keccak', 'ChaCha20', 'X25519', 'AES', 'matrix products'] as const;
@@ -34,7 +34,8 @@ export async function measureShares(
   plan: Plan,
 ): Promise<Shares> {
   const unit = withWorkspace(primitives, [work.width ?? 0]);
-  const exchange = { run: exchangeTimer(await loadKem(scheme, { backend })), batchMs: BATCH_MS };
+  // A batch this long takes in its share of garbage collection.
+  const exchange = { run: exchangeTimer(await loadKem(scheme, { backend })), batchMs: 50 };
   const [one, all] = [unit('keccak_one'), unit('keccak_lanes')];
   const others = Object.entries(work.units).map(([name, count]) => ({
     kind: KIND_OF[name as Unit],

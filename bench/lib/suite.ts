@@ -14,13 +14,15 @@ import { interleave, type Task } from './interleave.js';
 import { HEADLINE, ringBaseline } from './selection.js';
 import { ratioByRound, type Summary, summarize } from './statistics.js';
 
+type ByOperation<Value> = Partial<Record<Operation, Value>> & { readonly exchange: Value };
+
 export interface Row {
   /** One of our backends, or a peer. */
   readonly name: string;
   readonly origin: 'ours' | Peer['origin'];
   /** Differs from the result's scheme in a row that is there as a yardstick. */
   readonly scheme: string;
-  readonly microseconds: Partial<Record<Operation, Summary>> & { readonly exchange: Summary };
+  readonly microseconds: ByOperation<Summary>;
   /** How many times as fast as this row each backend does a whole exchange. */
   readonly speedUpOf: Partial<Record<Backend, Summary>>;
   /** How many times as fast encapsulation is to a prepared key as to its bytes. */
@@ -42,23 +44,24 @@ export interface Settings {
 }
 
 interface Entrant extends Pick<Row, 'name' | 'origin' | 'scheme'> {
-  readonly tasks: Partial<Record<Operation, Task>> & { readonly exchange: Task };
+  readonly timers: ByOperation<Timer>;
 }
 
-/** Whole exchanges get the longer batches, which take in more of the garbage collection. */
-const EXCHANGE_BATCH_MS = 10;
-const STEP_BATCH_MS = 2;
-
-function exchangeOnly(kem: AnyKem): Entrant['tasks'] {
-  return { exchange: { run: exchangeTimer(kem), batchMs: EXCHANGE_BATCH_MS } };
-}
-
-function withSteps(kem: AnyKem, timers: Partial<Record<Operation, Timer>>): Entrant['tasks'] {
-  const steps = Object.entries(timers).map(([step, run]) => [
-    step,
-    { run, batchMs: STEP_BATCH_MS },
+/**
+ * The median of short batches misses the garbage collections, which come every few tens of
+ * milliseconds and cost our fastest schemes about a tenth. So batches grow with the time allowed.
+ */
+function batched(timers: ByOperation<Timer>, seconds: number): ByOperation<Task> {
+  const exchangeMs = Math.min(Math.max(10 * seconds, 10), 100);
+  const tasks = Object.entries(timers).map(([operation, run]) => [
+    operation,
+    { run, batchMs: operation === 'exchange' ? exchangeMs : exchangeMs / 5 },
   ]);
-  return { ...Object.fromEntries(steps), ...exchangeOnly(kem) };
+  return Object.fromEntries(tasks);
+}
+
+async function allTimers(kem: AnyKem, reusable: boolean): Promise<ByOperation<Timer>> {
+  return { ...(await stepTimers(kem, reusable)), exchange: exchangeTimer(kem) };
 }
 
 /** The scheme on each of `backends` that can run here. */
@@ -102,7 +105,7 @@ async function yardsticks(scheme: KemName, settings: Settings): Promise<Entrant[
       name,
       origin,
       scheme: 'ML-KEM-768',
-      tasks: exchangeOnly(kem),
+      timers: { exchange: exchangeTimer(kem) },
     }));
   }
   const baseline = ringBaseline(scheme);
@@ -110,34 +113,37 @@ async function yardsticks(scheme: KemName, settings: Settings): Promise<Entrant[
     name: kem.backend,
     origin: 'ours',
     scheme: kem.name,
-    tasks: exchangeOnly(kem),
+    timers: { exchange: exchangeTimer(kem) },
   }));
 }
 
-export async function measureScheme(scheme: KemName, settings: Settings): Promise<SchemeResult> {
+async function enter(scheme: KemName, settings: Settings): Promise<Entrant[]> {
   const kems = await loadBackends(scheme, settings);
   const [first] = kems;
   if (!first) throw new Error(`No backend can run ${scheme} here.`);
 
-  const ours: Entrant[] = [];
+  const entrants: Entrant[] = [];
   for (const kem of kems) {
     await checkAgreement(kem, first);
-    const timers = { ...(await stepTimers(kem, kem.reusable)), prepared: preparedTimer(kem) };
-    ours.push({ name: kem.backend, origin: 'ours', scheme, tasks: withSteps(kem, timers) });
+    const timers = { ...(await allTimers(kem, kem.reusable)), prepared: preparedTimer(kem) };
+    entrants.push({ name: kem.backend, origin: 'ours', scheme, timers });
   }
-  const entrants = [...ours];
   for (const [{ name, origin }, kem] of await loadPeers(first, settings)) {
-    entrants.push({ name, origin, scheme, tasks: withSteps(kem, await stepTimers(kem, true)) });
+    entrants.push({ name, origin, scheme, timers: await allTimers(kem, true) });
   }
-  entrants.push(...(await yardsticks(scheme, settings)));
+  return [...entrants, ...(await yardsticks(scheme, settings))];
+}
 
-  const headline = HEADLINE.includes(scheme);
-  const seconds = settings.seconds ?? (headline ? 6 : 0.7);
-  const samples = await interleave(
-    entrants.flatMap(({ tasks }) => Object.values(tasks)),
-    { seconds, minimumRounds: 7, warmUpBatches: Math.min(3 + 3 * seconds, 20) },
-  );
+export async function measureScheme(scheme: KemName, settings: Settings): Promise<SchemeResult> {
+  const seconds = settings.seconds ?? (HEADLINE.includes(scheme) ? 10 : 0.6);
+  const entrants = (await enter(scheme, settings)).map(({ timers, ...identity }) => ({
+    ...identity,
+    tasks: batched(timers, seconds),
+  }));
+  const everyTask = entrants.flatMap(({ tasks }) => Object.values(tasks));
+  const samples = await interleave(everyTask, { seconds, minimumRounds: 7, warmUpBatches: 4 });
 
+  const ours = entrants.filter((entrant) => entrant.origin === 'ours' && entrant.scheme === scheme);
   const rows = entrants.map(({ tasks, ...identity }): Row => {
     const { exchange, encapsulate, prepared } = tasks;
     const times = Object.entries(tasks).map(([step, task]) => [step, summarize(samples(task))]);
@@ -155,5 +161,5 @@ export async function measureScheme(scheme: KemName, settings: Settings): Promis
         encapsulate && prepared && ratioByRound(samples(encapsulate), samples(prepared)),
     };
   });
-  return { scheme, rounds: samples((ours[0] as Entrant).tasks.exchange).length, rows };
+  return { scheme, rounds: samples(everyTask[0] as Task).length, rows };
 }
