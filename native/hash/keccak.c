@@ -21,12 +21,35 @@ const uint64_t keccak_round_constants[24] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
 
+INLINE void copy_state(uint64_t to[25], const uint64_t from[25]) {
+  UNROLL
+  for (int i = 0; i < 25; i++) {
+    to[i] = from[i];
+  }
+}
+
 NOINLINE void keccak_permute(uint64_t state[25]) {
+  uint64_t even[25], odd[25], parity[5];
+  copy_state(even, state);
 #ifdef __wasm__
-  permute_in_locals(state);
+  /* Engines do best with the whole state in variables, and the parities computed afresh. */
+  for (int round = 0; round < 24; round++) {
+    column_parities(parity, even);
+    keccak_round(odd, even, parity, keccak_round_constants[round]);
+    copy_state(even, odd);
+  }
 #else
-  permute_in_memory(state);
+  /* With both states held on the stack, every register is left for the round itself. */
+  column_parities(parity, even);
+  for (const uint64_t *constant = keccak_round_constants; constant < keccak_round_constants + 24;
+       constant += 2) {
+    __asm__ volatile("" : "+m"(even));
+    keccak_round(odd, even, parity, constant[0]);
+    __asm__ volatile("" : "+m"(odd));
+    keccak_round(even, odd, parity, constant[1]);
+  }
 #endif
+  copy_state(state, even);
 }
 
 NOINLINE void keccak_absorb(uint64_t state[25], keccak_mode mode, const uint8_t *input,

@@ -7,7 +7,14 @@
 #include "keccak_rounds.h"
 
 NOINLINE void keccak_permute_lanes(words state[25]) {
-  permute_in_memory(state);
+  words other[25], parity[5], *from = state, *to = other;
+  column_parities(parity, state);
+  for (int round = 0; round < 24; round++) {
+    keccak_round(to, from, parity, keccak_round_constants[round]);
+    words *written = to;
+    to = from;
+    from = written;
+  }
 }
 #else
 void keccak_permute_lanes(words state[25]) {
@@ -61,13 +68,17 @@ INLINE void advance(keccak_job *job, uint64_t *state, size_t stride) {
   }
 }
 
-static NOINLINE void step(keccak_batch *batch) {
-  keccak_permute_lanes(batch->state);
+static NOINLINE void advance_busy(keccak_batch *batch) {
   for (size_t lane = 0; lane < WORD_LANES; lane++) {
     if (batch->jobs[lane].output_left) {
       advance(&batch->jobs[lane], lane_words(batch, lane), WORD_LANES);
     }
   }
+}
+
+static void step(keccak_batch *batch) {
+  keccak_permute_lanes(batch->state);
+  advance_busy(batch);
 }
 
 /* Four lanes take 1.4 times as long as one scalar state, so there a lone job leaves the vector. */
@@ -128,6 +139,38 @@ NOINLINE size_t keccak_submit(keccak_batch *batch, keccak_mode mode, uint8_t *ou
   *job = (keccak_job){input, input_length, output, output_length, mode, batch->tickets_issued++};
   absorb(job, state, WORD_LANES);
   return job->ticket;
+}
+
+/* Puts the common start into the idle lanes, with whole vectors, and leaves the busy ones alone. */
+static NOINLINE void restart_lanes(words state[25], const uint64_t start[25], const words *idle) {
+  const words mask = *idle;
+  UNROLL
+  for (size_t i = 0; i < 25; i++) {
+    state[i] = (state[i] & ~mask) | (start[i] & mask);
+  }
+}
+
+void keccak_run_series(keccak_batch *batch, const keccak_series *series, uint8_t *output,
+                       const uint16_t *numbers, size_t count) {
+  const size_t output_length = series->output_length, number_offset = series->number_offset;
+  ASSERT(number_offset % 8 < 7 && output_length % 8 == 0 && output_length <= SHAKE128_RATE);
+  uint8_t discarded[SHAKE128_RATE];
+  for (size_t next = 0; next < count;) {
+    words idle = {0}, number = {0};
+    uint8_t *outputs[WORD_LANES];
+    UNROLL
+    for (size_t lane = 0; lane < WORD_LANES; lane++) {
+      bool starts = !batch->jobs[lane].output_left && next < count;
+      ((uint64_t *)&idle)[lane] = 0 - (uint64_t)starts;
+      ((uint64_t *)&number)[lane] = starts ? numbers[next] : 0;
+      outputs[lane] = starts ? output + next++ * output_length : discarded;
+    }
+    restart_lanes(batch->state, series->start, &idle);
+    batch->state[number_offset / 8] ^= number << 8 * (number_offset % 8);
+    keccak_permute_lanes(batch->state);
+    keccak_copy_lanes(outputs, batch->state, output_length);
+    advance_busy(batch);
+  }
 }
 
 void keccak_wait(keccak_batch *batch, size_t ticket) {

@@ -12,6 +12,29 @@
 /* Word i of lane l is the uint64_t at index i * WORD_LANES + l. */
 void keccak_permute_lanes(words state[25]);
 
+/* Copies the first `length` bytes of each lane's state to its own output. A multiple of 8. */
+INLINE void keccak_copy_lanes(uint8_t *const outputs[WORD_LANES], const words state[25],
+                              size_t length) {
+  size_t i = 0;
+#if WORD_LANES > 1
+  for (; i + WORD_LANES <= length / 8; i += WORD_LANES) {
+    UNROLL
+    for (size_t lane = 0; lane < WORD_LANES; lane += 2) {
+      vec even = vec_load_halves((const uint64_t *)&state[i] + lane, 2 * sizeof(words));
+      vec odd = vec_load_halves((const uint64_t *)&state[i + 1] + lane, 2 * sizeof(words));
+      vec_store(outputs[lane] + 8 * i, vec_zip_low64(even, odd));
+      vec_store(outputs[lane + 1] + 8 * i, vec_zip_high64(even, odd));
+    }
+  }
+#endif
+  for (; i < length / 8; i++) {
+    UNROLL
+    for (size_t lane = 0; lane < WORD_LANES; lane++) {
+      store64(outputs[lane] + 8 * i, ((const uint64_t *)&state[i])[lane]);
+    }
+  }
+}
+
 typedef struct {
   const uint8_t *input; /* null once all of it is absorbed */
   size_t input_left;
@@ -36,6 +59,20 @@ void keccak_batch_start(keccak_batch *batch);
  */
 size_t keccak_submit(keccak_batch *batch, keccak_mode mode, uint8_t *output, size_t output_length,
                      const uint8_t *input, size_t input_length);
+
+/* Hashes of one block in and one block out, whose inputs differ only in a number. */
+typedef struct {
+  uint64_t start[25];   /* from `keccak_absorb` of the input, with 0 for the number */
+  size_t number_offset; /* of its one or two bytes, which must lie within one word */
+  size_t output_length; /* a multiple of 8 */
+} keccak_series;
+
+/*
+ * Runs one hash for each number in the lanes that are free, and writes the outputs end to end. This
+ * moves whole vectors, where `keccak_submit` has to move words. Other jobs advance meanwhile.
+ */
+void keccak_run_series(keccak_batch *batch, const keccak_series *series, uint8_t *output,
+                       const uint16_t *numbers, size_t count);
 
 /* Advances all jobs until the one with this ticket has written its output. */
 void keccak_wait(keccak_batch *batch, size_t ticket);

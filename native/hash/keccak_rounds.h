@@ -1,7 +1,7 @@
 /*
- * Keccak-f[1600] (FIPS 202, section 3), written once for any word type. The including file defines
- * KECCAK_WORD, KECCAK_ROTL and KECCAK_SETTLE. Rounds stay in a loop: unrolled, they overflow the
- * instruction caches and run slower.
+ * A round of Keccak-f[1600] (FIPS 202, section 3), written once for any word type. The including
+ * file defines KECCAK_WORD, KECCAK_ROTL and KECCAK_SETTLE, and loops over the rounds in the way
+ * that is fastest for its words. Unrolling all 24 overflows the instruction caches.
  */
 #include "common.h"
 
@@ -45,39 +45,5 @@ INLINE void keccak_round(KECCAK_WORD *to, const KECCAK_WORD *from, KECCAK_WORD p
       to[x + 5 * y] = word;
       parity[x] = KECCAK_SETTLE(y == 0 ? word : parity[x] ^ word);
     }
-  }
-}
-
-/* Passes the state back and forth between two arrays: the fastest form for vectors and for x86. */
-INLINE void permute_in_memory(KECCAK_WORD state[25]) {
-  KECCAK_WORD other[25], parity[5];
-  column_parities(parity, state);
-  KECCAK_WORD *from = state, *to = other;
-  for (int round = 0; round < 24; round++) {
-    keccak_round(to, from, parity, keccak_round_constants[round]);
-    KECCAK_WORD *written = to;
-    to = from;
-    from = written;
-  }
-}
-
-/* Keeps the state in 25 variables: the fastest form for scalar WebAssembly. */
-INLINE void permute_in_locals(KECCAK_WORD state[25]) {
-  KECCAK_WORD from[25], to[25], parity[5];
-  UNROLL
-  for (int i = 0; i < 25; i++) {
-    to[i] = state[i];
-  }
-  for (int round = 0; round < 24; round++) {
-    UNROLL
-    for (int i = 0; i < 25; i++) {
-      from[i] = to[i];
-    }
-    column_parities(parity, from);
-    keccak_round(to, from, parity, keccak_round_constants[round]);
-  }
-  UNROLL
-  for (int i = 0; i < 25; i++) {
-    state[i] = to[i];
   }
 }

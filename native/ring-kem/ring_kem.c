@@ -24,7 +24,6 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
   const ring_parameters *p = (const void *)parameters;
   const uint32_t n = p->n, kappa = p->kappa;
   const int coefficient_bits = 32 - __builtin_clz(p->q);
-  ASSERT(p->eta_secret <= p->eta_error);
   if (p->id) {
     ring_setup_cyclotomic(&s->ring, n, p->q);
     s->domain = (uint8_t)(2 * p->id + p->cca);
@@ -47,7 +46,8 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
   s->u_bytes = packed_bytes(&s->u_fields, n);
   s->encryption_bytes = s->u_bytes + packed_bytes(&s->v_fields, n);
 
-  size_t poly = n * sizeof(int16_t), noise = 3 * binomial_bytes(&s->error_noise, n);
+  size_t poly = n * sizeof(int16_t),
+         noise = binomial_bytes(&s->secret_noise, n) + 2 * binomial_bytes(&s->error_noise, n);
   size_t deepest_call =
       poly + (product_stack_bytes(&s->ring) > poly ? product_stack_bytes(&s->ring) : poly);
   *sizes = (kem_sizes){
@@ -59,7 +59,7 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
       .shared_secret = kappa,
       .prepared_public = ring_public_key_bytes(s),
       .prepared_secret = poly + (s->cca ? MAX_KAPPA + ring_public_key_bytes(s) : 0),
-      .stack = 5120 + 5 * poly + (noise > deepest_call ? noise : deepest_call),
+      .stack = 5888 + 5 * poly + (noise > deepest_call ? noise : deepest_call),
   };
 }
 

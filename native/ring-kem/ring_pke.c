@@ -5,6 +5,8 @@
 
 #define VALUES_PER_STREAM 64
 #define NOISE_PIECE_BYTES 128
+#define MAX_NOISE_PIECES 48 /* n = 1024 with eta = 24 */
+#define MAX_NOISE_POLYS 3
 
 static size_t stream_count(const ring_scheme *s) {
   return s->ring.n / VALUES_PER_STREAM;
@@ -12,14 +14,18 @@ static size_t stream_count(const ring_scheme *s) {
 
 #define NEW_STREAMS(s) STACK_ARRAY(uint8_t, stream_count(s) * SHAKE128_RATE + UNIFORM_SLACK)
 
-static void submit_streams(const ring_scheme *s, keccak_batch *batch, uint8_t *streams,
-                           const uint8_t *rho) {
+static NOINLINE void hash_streams(const ring_scheme *s, keccak_batch *batch, uint8_t *streams,
+                                  const uint8_t *rho) {
+  static const uint16_t numbers[RING_MAX_N / VALUES_PER_STREAM] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                                   8, 9, 10, 11, 12, 13, 14, 15};
   uint8_t input[RHO_BYTES + 1];
   copy_bytes(input, rho, RHO_BYTES);
-  for (size_t j = 0; j < stream_count(s); j++) {
-    input[RHO_BYTES] = (uint8_t)j;
-    keccak_submit(batch, SHAKE128, streams + j * SHAKE128_RATE, SHAKE128_RATE, input, sizeof input);
-  }
+  input[RHO_BYTES] = 0;
+  keccak_series series;
+  keccak_absorb(series.start, SHAKE128, input, sizeof input);
+  series.number_offset = RHO_BYTES;
+  series.output_length = SHAKE128_RATE;
+  keccak_run_series(batch, &series, streams, numbers, stream_count(s));
 }
 
 /* One block nearly always fills a stream. If not, that stream is hashed again on its own. */
@@ -42,30 +48,38 @@ static NOINLINE void sample_a_vartime(const ring_scheme *s, ring_public_key *key
   }
 }
 
+static const binomial *noise_for(const ring_scheme *s, size_t nonce) {
+  return nonce ? &s->error_noise : &s->secret_noise;
+}
+
 /* Polynomial 0 is the secret and the others are errors. Finishes the batch. */
 static NOINLINE void sample_noise(const ring_scheme *s, keccak_batch *batch, int16_t *const polys[],
                                   size_t count, const uint8_t *sigma) {
   const size_t n = s->ring.n;
-  /* No set's errors are narrower than its secret. */
-  size_t stride =
-      (binomial_bytes(&s->error_noise, n) + NOISE_PIECE_BYTES - 1) & -(size_t)NOISE_PIECE_BYTES;
-  uint8_t *random = STACK_ARRAY(uint8_t, count *stride + BINOMIAL_SLACK);
-  uint8_t input[MAX_PREFIX_BYTES + MAX_KAPPA + 2];
-  size_t length = prefix_input(s, input, ROLE_NOISE, sigma, s->kappa);
-
+  uint16_t numbers[MAX_NOISE_POLYS * MAX_NOISE_PIECES];
+  size_t first_piece[MAX_NOISE_POLYS], pieces = 0;
   for (size_t nonce = 0; nonce < count; nonce++) {
-    size_t needed = binomial_bytes(nonce ? &s->error_noise : &s->secret_noise, n);
-    for (size_t piece = 0; piece * NOISE_PIECE_BYTES < needed; piece++) {
-      input[length] = (uint8_t)nonce;
-      input[length + 1] = (uint8_t)piece;
-      keccak_submit(batch, SHAKE256, random + nonce * stride + piece * NOISE_PIECE_BYTES,
-                    NOISE_PIECE_BYTES, input, length + 2);
+    first_piece[nonce] = pieces;
+    for (size_t piece = 0; piece * NOISE_PIECE_BYTES < binomial_bytes(noise_for(s, nonce), n);
+         piece++) {
+      numbers[pieces++] = (uint16_t)(nonce | piece << 8);
     }
   }
+
+  uint8_t *random = STACK_ARRAY(uint8_t, pieces *NOISE_PIECE_BYTES + BINOMIAL_SLACK);
+  uint8_t input[MAX_PREFIX_BYTES + MAX_KAPPA + 2];
+  size_t length = prefix_input(s, input, ROLE_NOISE, sigma, s->kappa);
+  input[length] = input[length + 1] = 0;
+  keccak_series series;
+  keccak_absorb(series.start, SHAKE256, input, length + 2);
+  series.number_offset = length;
+  series.output_length = NOISE_PIECE_BYTES;
+  keccak_run_series(batch, &series, random, numbers, pieces);
   keccak_finish(batch);
+
   for (size_t nonce = 0; nonce < count; nonce++) {
-    sample_binomial(nonce ? &s->error_noise : &s->secret_noise, polys[nonce],
-                    random + nonce * stride, n);
+    sample_binomial(noise_for(s, nonce), polys[nonce],
+                    random + first_piece[nonce] * NOISE_PIECE_BYTES, n);
   }
 }
 
@@ -80,7 +94,7 @@ NOINLINE void pke_generate(const ring_scheme *s, ring_public_key *key, int16_t *
 
   keccak_batch batch;
   keccak_batch_start(&batch);
-  submit_streams(s, &batch, streams, key->rho);
+  hash_streams(s, &batch, streams, key->rho);
   sample_noise(s, &batch, (int16_t *[]){s_hat, e_hat}, 2, seeds + RHO_BYTES);
   sample_a_vartime(s, key, streams);
 
@@ -118,7 +132,7 @@ NOINLINE bool pke_read_public(const ring_scheme *s, keccak_batch *batch, ring_pu
                               const uint8_t *packed) {
   uint8_t *streams = NEW_STREAMS(s);
   copy_bytes(key->rho, packed + s->poly_bytes, RHO_BYTES);
-  submit_streams(s, batch, streams, key->rho);
+  hash_streams(s, batch, streams, key->rho);
   keccak_finish(batch);
   sample_a_vartime(s, key, streams);
   return !pke_read_poly(s, key->polys, packed);

@@ -47,6 +47,36 @@ PROBE(batches) {
   return 0;
 }
 
+/* Series of every length, beside 0 to 4 longer jobs, against the same hashes run alone. */
+PROBE(series) {
+  enum { MOST = 9, OUTPUT = 136, LONG = 600 };
+  static const uint16_t numbers[MOST] = {0, 1, 256, 257, 2, 0xffff, 7, 8, 0x1234};
+  static uint8_t long_input[LONG] = {1, 2, 3};
+  for (size_t trial = 0; trial < 5 * MOST; trial++) {
+    size_t others = trial % 5, count = 1 + trial / 5;
+    uint8_t input[36] = {(uint8_t)trial}, output[MOST][OUTPUT], digests[4][32], expected[OUTPUT];
+    keccak_batch batch;
+    keccak_batch_start(&batch);
+    for (size_t job = 0; job < others; job++) {
+      keccak_submit(&batch, SHA3_256, digests[job], 32, long_input, LONG - 150 * job);
+    }
+    keccak_series plan = {.number_offset = 34, .output_length = OUTPUT};
+    keccak_absorb(plan.start, SHAKE256, input, sizeof input);
+    keccak_run_series(&batch, &plan, output[0], numbers, count);
+    for (size_t i = 0; i < count; i++) {
+      copy_bytes(input + 34, &numbers[i], 2);
+      keccak_hash(SHAKE256, expected, OUTPUT, input, sizeof input);
+      CHECK(!bytes_differ(output[i], expected, OUTPUT));
+    }
+    keccak_finish(&batch);
+    for (size_t job = 0; job < others; job++) {
+      keccak_hash(SHA3_256, expected, 32, long_input, LONG - 150 * job);
+      CHECK(!bytes_differ(digests[job], expected, 32));
+    }
+  }
+  return 0;
+}
+
 /* The data is a key and a nonce. */
 PROBE(chacha20) {
   uint8_t key[32];

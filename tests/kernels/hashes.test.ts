@@ -30,6 +30,7 @@ describeProbe('tests/kernels/hashes.c', (probe) => {
 
   test('hashes that share a batch give what they give alone', () => {
     expect(probe('batches').value).toBe(0);
+    expect(probe('series').value).toBe(0);
   });
 
   test('ChaCha20 equals node:crypto', () => {

@@ -22,25 +22,6 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
   }
 }
 
-/* Copies each lane's block of output to its row, and up to three words more. */
-INLINE void copy_lanes_to_rows(uint16_t *rows, size_t stride, const words state[25]) {
-#if WORD_LANES == 1
-  (void)stride;
-  __builtin_memcpy(rows, state, SHAKE128_RATE);
-#else
-  UNROLL
-  for (size_t lane = 0; lane < WORD_LANES; lane += 2) {
-    UNROLL
-    for (size_t i = 0; i < SHAKE128_RATE / 8; i += WORD_LANES) {
-      vec even = vec_load_halves((const uint64_t *)&state[i] + lane, 2 * sizeof(words));
-      vec odd = vec_load_halves((const uint64_t *)&state[i + 1] + lane, 2 * sizeof(words));
-      vec_store(rows + lane * stride + 4 * i, vec_zip_low64(even, odd));
-      vec_store(rows + (lane + 1) * stride + 4 * i, vec_zip_high64(even, odd));
-    }
-  }
-#endif
-}
-
 /* Row i is SHAKE128 of i and the seed. Rows are equally long, so the lanes run in step. */
 static NOINLINE void shake_rows(generator *a, uint16_t *rows, size_t stride, size_t first_row) {
   words state[25];
@@ -56,7 +37,12 @@ static NOINLINE void shake_rows(generator *a, uint16_t *rows, size_t stride, siz
   }
   for (size_t done = 0; done < a->set->n; done += SHAKE128_RATE / sizeof *rows) {
     keccak_permute_lanes(state);
-    copy_lanes_to_rows(rows + done, stride, state);
+    uint8_t *outputs[WORD_LANES];
+    UNROLL
+    for (size_t lane = 0; lane < WORD_LANES; lane++) {
+      outputs[lane] = (uint8_t *)(rows + lane * stride + done);
+    }
+    keccak_copy_lanes(outputs, state, SHAKE128_RATE);
   }
 }
 
