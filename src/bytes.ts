@@ -38,6 +38,11 @@ export function requireBytes(value: unknown, label: string): Uint8Array {
   );
 }
 
+/** For text that is known to be ASCII. Not by TextEncoder, which Jest's jsdom lacks. */
+export function asciiBytes(text: string): OwnedBytes {
+  return Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+}
+
 /** Joins byte strings into a new one. */
 export function concatBytes(...parts: readonly Uint8Array[]): OwnedBytes {
   const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));

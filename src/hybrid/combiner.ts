@@ -1,7 +1,7 @@
 // The generic hybrid that docs/hybrids.md defines. The kernels do the arithmetic and the hashing;
 // this file only moves bytes between them, and wipes its copies.
 import type { Host, Region } from '../backends/host.js';
-import { concatBytes } from '../bytes.js';
+import { asciiBytes, concatBytes } from '../bytes.js';
 import type { Engine } from '../engine.js';
 import { KemError } from '../errors.js';
 import type { KemInternals } from '../kem.js';
@@ -50,9 +50,7 @@ export class CombinerEngine implements Engine {
     this.#host = host;
     this.#inner = engine;
     this.#x25519 = x25519;
-    this.#label = Uint8Array.from(`|lattice-kem UG X25519 ${traits.name}|`, (letter) =>
-      letter.charCodeAt(0),
-    );
+    this.#label = asciiBytes(`|lattice-kem UG X25519 ${traits.name}|`);
     this.#expandedSeedLength = lengths.seed + X25519_BYTES;
     this.#publicKeyLength = lengths.publicKey + X25519_BYTES;
     this.#ciphertextStart = lengths.sharedSecret + X25519_BYTES;

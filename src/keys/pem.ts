@@ -1,5 +1,5 @@
 // PEM (RFC 7468). It is read with its white space removed, so the labels here have none either.
-import { concatBytes } from '../bytes.js';
+import { asciiBytes, concatBytes } from '../bytes.js';
 import { decodeBase64, encodeBase64 } from './base64.js';
 import { readContainer } from './containers.js';
 import {
@@ -86,12 +86,11 @@ export function readPem(text: Uint8Array, wanted: Role, scratch: Scratch): Found
 
 export function writePem(role: Role, der: Uint8Array, scratch: Scratch): string {
   const label = role === 'public' ? 'PUBLIC KEY' : 'PRIVATE KEY';
-  const ascii = (text: string) => new TextEncoder().encode(text);
-  const newline = ascii('\n');
+  const newline = asciiBytes('\n');
   const body = encodeBase64(der, 'base64', scratch);
-  const parts: Uint8Array[] = [ascii(`${BEGIN} ${label}${DASHES}\n`)];
+  const parts: Uint8Array[] = [asciiBytes(`${BEGIN} ${label}${DASHES}\n`)];
   for (let start = 0; start < body.length; start += LINE_LENGTH) {
     parts.push(body.subarray(start, start + LINE_LENGTH), newline);
   }
-  return asString(scratch.adopt(concatBytes(...parts, ascii(`${END} ${label}${DASHES}\n`))));
+  return asString(scratch.adopt(concatBytes(...parts, asciiBytes(`${END} ${label}${DASHES}\n`))));
 }

@@ -4,6 +4,7 @@ import { KemError } from '../errors.js';
 import type { Scratch } from './scratch.js';
 
 const LARGEST_INPUT = 1 << 20;
+const STRING_PIECE = 8192;
 const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 
@@ -44,8 +45,13 @@ export function toAscii(input: string | Uint8Array, scratch: Scratch): Uint8Arra
   return text.subarray(0, length);
 }
 
+/** Not by TextDecoder, which Jest's jsdom lacks. Pieces keep the argument list short. */
 export function asString(text: Uint8Array): string {
-  return new TextDecoder().decode(text);
+  let result = '';
+  for (let start = 0; start < text.length; start += STRING_PIECE) {
+    result += String.fromCharCode(...text.subarray(start, start + STRING_PIECE));
+  }
+  return result;
 }
 
 /** Reads the escape whose backslashes end before `start`: its character, and its length. */
