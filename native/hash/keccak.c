@@ -21,6 +21,7 @@ const uint64_t keccak_round_constants[24] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
 
+#ifdef __wasm__
 INLINE void copy_state(uint64_t to[25], const uint64_t from[25]) {
   UNROLL
   for (int i = 0; i < 25; i++) {
@@ -28,19 +29,23 @@ INLINE void copy_state(uint64_t to[25], const uint64_t from[25]) {
   }
 }
 
+/* Engines do best with the whole state in variables, and the parities computed afresh. */
+NOINLINE void keccak_permute(uint64_t state[25]) {
+  uint64_t from[25], to[25], parity[5];
+  copy_state(from, state);
+  for (int round = 0; round < 24; round++) {
+    column_parities(parity, from);
+    keccak_round(to, from, parity, keccak_round_constants[round]);
+    copy_state(from, to);
+  }
+  copy_state(state, from);
+}
+#else
+/* With both states held on the stack, every register is left for the round itself. */
 NOINLINE void keccak_permute(uint64_t state[25]) {
   uint64_t even[25], odd[25], parity[5];
-  copy_state(even, state);
-#ifdef __wasm__
-  /* Engines do best with the whole state in variables, and the parities computed afresh. */
-  for (int round = 0; round < 24; round++) {
-    column_parities(parity, even);
-    keccak_round(odd, even, parity, keccak_round_constants[round]);
-    copy_state(even, odd);
-  }
-#else
-  /* With both states held on the stack, every register is left for the round itself. */
-  column_parities(parity, even);
+  column_parities(parity, state);
+  __builtin_memcpy(even, state, sizeof even);
   for (const uint64_t *constant = keccak_round_constants; constant < keccak_round_constants + 24;
        constant += 2) {
     __asm__ volatile("" : "+m"(even));
@@ -48,9 +53,9 @@ NOINLINE void keccak_permute(uint64_t state[25]) {
     __asm__ volatile("" : "+m"(odd));
     keccak_round(even, odd, parity, constant[1]);
   }
-#endif
-  copy_state(state, even);
+  __builtin_memcpy(state, even, sizeof even);
 }
+#endif
 
 NOINLINE void keccak_absorb(uint64_t state[25], keccak_mode mode, const uint8_t *input,
                             size_t length) {

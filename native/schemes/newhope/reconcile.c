@@ -20,7 +20,7 @@ NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
     vec dither_mask = load_bit_masks(dither + i / 8);
     vec quotient[MAX_DIMENSION], last = vec_zero();
     vec excess =
-        vec_splat16(-(int)d * Q / 2); /* the distance to the first candidate, less dq / 2 */
+        vec_splat16(-(int)(d * Q / 2)); /* the distance to the first candidate, less dq / 2 */
     for (size_t j = 0; j < d; j++) {
       vec quarter_x = vec_sub16(vec_shl16(vec_load(v + i + j * KEY_BITS), 1), dither_mask);
       vec x = vec_shl16(quarter_x, 2), estimate = vec_mulq15(quarter_x, four_over_q);
