@@ -18,6 +18,14 @@ const SCHEMES: readonly KemName[] = [
 const LEAK_T = 10;
 const BATCH = 16;
 const WARM_UP_MS = 400;
+/** A test runs past its time until it has this many, so that a slow one cannot pass on nothing. */
+const FEWEST_SAMPLES = 256;
+/** The planted leak is a fraction of a microsecond, which takes more to see. */
+const FEWEST_PLANTED_SAMPLES = 20_000;
+
+const [duration = '3', ...chosen] = process.argv.slice(2);
+const seconds = Number(duration);
+if (!(seconds > 0)) throw new Error(`Expected a number of seconds, got ${duration}.`);
 
 interface Sample {
   readonly ciphertext: Uint8Array;
@@ -64,11 +72,12 @@ function withPlantedLeak(kem: Kem): Decapsulate {
 }
 
 /** Times in nanoseconds, by class. The classes come in random order. */
-function measure(sampler: Sampler, decapsulate: Decapsulate, seconds: number): number[][] {
+function measure(sampler: Sampler, decapsulate: Decapsulate, fewest: number): number[][] {
   const times: number[][] = [[], []];
   const elapsed = new Float64Array(BATCH);
   const warm = performance.now() + WARM_UP_MS;
-  for (let now = 0; now < warm + 1000 * seconds; now = performance.now()) {
+  const end = warm + 1000 * seconds;
+  for (let now = 0, count = 0; now < end || count < fewest; now = performance.now()) {
     const groups = Array.from({ length: BATCH }, () => randomInt(2) as 0 | 1);
     groups.map(sampler).forEach((sample, index) => {
       const start = performance.now();
@@ -76,6 +85,7 @@ function measure(sampler: Sampler, decapsulate: Decapsulate, seconds: number): n
       elapsed[index] = performance.now() - start;
     });
     if (now < warm) continue;
+    count += BATCH;
     groups.forEach((group, index) => {
       times[group]?.push(1e6 * (elapsed[index] as number));
     });
@@ -94,10 +104,6 @@ function report(kem: Kem, classes: string, [a = [], b = []]: number[][], planted
   );
 }
 
-const [duration = '3', ...chosen] = process.argv.slice(2);
-const seconds = Number(duration);
-if (!(seconds > 0)) throw new Error(`Expected a number of seconds, got ${duration}.`);
-
 console.log(`Node ${process.versions.node}, ${cpus()[0]?.model}, ${seconds} s a test\n`);
 console.log('| Scheme | Backend | Classes | Samples | Largest t | Difference (ns) | Result |');
 console.log('| --- | --- | --- | --: | --: | --: | --- |');
@@ -105,9 +111,15 @@ for (const backend of BACKENDS) {
   for (const name of chosen.length ? (chosen as KemName[]) : SCHEMES) {
     const kem = await loadKem(name, { backend, allowInsecure: true });
     const plain: Decapsulate = (sample) => kem.decapsulate(sample.ciphertext, sample.secretKey);
-    report(kem, 'valid, invalid', measure(validOrInvalid(kem), plain, seconds), false);
-    report(kem, 'fixed key, random keys', measure(fixedOrRandomKey(kem), plain, seconds), false);
+    report(kem, 'valid, invalid', measure(validOrInvalid(kem), plain, FEWEST_SAMPLES), false);
+    report(
+      kem,
+      'fixed key, random keys',
+      measure(fixedOrRandomKey(kem), plain, FEWEST_SAMPLES),
+      false,
+    );
   }
   const kem = await loadKem('ML-KEM-768', { backend });
-  report(kem, 'planted leak', measure(validOrInvalid(kem), withPlantedLeak(kem), seconds), true);
+  const times = measure(validOrInvalid(kem), withPlantedLeak(kem), FEWEST_PLANTED_SAMPLES);
+  report(kem, 'planted leak', times, true);
 }
