@@ -64,7 +64,7 @@ function nameOf(transport: Transport): string {
 }
 
 async function connections({ server, scheme, quick, progress }: Run): Promise<Report> {
-  const [rounds, count] = quick ? [3, 100] : [9, 500];
+  const [rounds, count] = quick ? [3, 100] : [7, 400];
   const enter = async (transport: Transport) => {
     progress(`warming up ${nameOf(transport)}`);
     const dial = await server.start(transport);
@@ -102,7 +102,7 @@ async function connections({ server, scheme, quick, progress }: Run): Promise<Re
 }
 
 async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
-  const [rounds, total] = quick ? [3, 32 * MIB] : [7, 128 * MIB];
+  const [rounds, total] = quick ? [3, 32 * MIB] : [7, 64 * MIB];
   const dials = { ours: await server.start(channel(scheme)), tls: await server.start(await tls()) };
   const transfers = (['upload', 'download'] as const).flatMap((direction) =>
     [64 * KIB, MIB].map((messageBytes): Transfer => ({ direction, messageBytes })),

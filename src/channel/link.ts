@@ -118,22 +118,26 @@ export class Link {
     }
   }
 
-  /** Closes the socket after what it still has to send. */
+  /** Closes the socket after what it still has to send. No call may be pending, or follow. */
   close(): void {
-    this.#release(new KemError('ERR_CHANNEL_CLOSED', 'The channel is closed'), NORMAL_CLOSURE);
+    this.#release(NORMAL_CLOSURE);
   }
 
   /** Drops the connection without waiting for the peer. Pending and later calls throw `error`. */
   abort(error: KemError): void {
-    this.#release(error, FAILURE_CLOSURE);
+    if (this.#released) return;
+    this.ending = error;
+    this.#end(error);
+    this.#release(FAILURE_CLOSURE);
   }
 
-  #release(reason: KemError, code: number): void {
-    if (this.#released) return;
+  get #isLive(): boolean {
+    return !this.ending && !this.#released;
+  }
+
+  #release(code: number): void {
     this.#released = true;
     this.#frames.clear();
-    this.#end(reason);
-    this.ending = reason;
     this.#resume();
     const socket = this.#socket;
     if (socket.readyState === CLOSED) return;
@@ -201,14 +205,14 @@ export class Link {
     [
       'message',
       (event: unknown): void => {
-        if (!this.ending) this.#enqueue((event as { data: unknown }).data);
+        if (this.#isLive) this.#enqueue((event as { data: unknown }).data);
       },
     ],
     [
       'error',
       (event: unknown): void => {
         const { error } = (event ?? {}) as { error?: { message?: string } };
-        if (!this.ending) this.#end(lost(`failed (${error?.message || 'no reason given'})`, error));
+        if (this.#isLive) this.#end(lost(`failed (${error?.message || 'no reason given'})`, error));
       },
     ],
     [
@@ -218,7 +222,7 @@ export class Link {
         for (const [type, listener] of this.#listeners) {
           this.#socket.removeEventListener(type, listener);
         }
-        if (!this.ending) this.#end(lost(`closed (code ${code}) with no authenticated close`));
+        if (this.#isLive) this.#end(lost(`closed (code ${code}) with no authenticated close`));
       },
     ],
   ] as const;
