@@ -46,7 +46,13 @@ describe.skipIf(!haveChromium)('Chromium and a Node server', () => {
   beforeAll(async () => {
     // A bundle for browsers fails to build if it meets an import of a Node built-in.
     const stdin = { contents: CLIENT, resolveDir: root };
-    const { outputFiles } = await build({ stdin, bundle: true, platform: 'browser', write: false });
+    const { outputFiles } = await build({
+      stdin,
+      bundle: true,
+      platform: 'browser',
+      logLevel: 'error',
+      write: false,
+    });
     await once(pages.listen(0, '127.0.0.1'), 'listening');
     browser = await launchChromium();
     page = await browser.newPage();

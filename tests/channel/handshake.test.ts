@@ -93,6 +93,14 @@ onBothProviders((provider) => {
   });
 });
 
+test('a page without WebCrypto is told why', async () => {
+  vi.stubGlobal('crypto', {});
+  vi.stubGlobal('process', { ...process, getBuiltinModule: undefined });
+  const connecting = connect(memoryPair().client, optionsFor().client);
+  vi.unstubAllGlobals();
+  await expect(connecting).rejects.toThrow('https: or localhost');
+});
+
 describe('schemes', () => {
   test.each([
     ['X-Wing', 'X-Wing', 'XWing'],
@@ -191,6 +199,18 @@ describe('verifyPeer', () => {
   test('cannot outlast the timeout', async () => {
     const client = { verifyPeer: () => new Promise(() => {}), handshakeTimeout: 50 };
     expect(await outcomes(start({ pattern: 'pqXX', client }))).toEqual(['ERR_TIMEOUT', LOST]);
+  });
+
+  test('gives a peer no time to fill memory', async () => {
+    const sockets = memoryPair();
+    const data = new ArrayBuffer(65535);
+    const verifyPeer = () => {
+      for (let count = 0; count < 200; count++) sockets.client.emit('message', { data });
+      return new Promise(() => {});
+    };
+    const client = { verifyPeer, maxBufferedBytes: 1, maxMessageBytes: 1 };
+    const started = start({ pattern: 'pqXX', client }, sockets);
+    expect(await outcomes(started)).toEqual(['ERR_BUFFER_FULL', LOST]);
   });
 
   test('is not asked on the server about a key that is only claimed', async () => {

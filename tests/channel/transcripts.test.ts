@@ -8,10 +8,13 @@ import { nodePrimitives } from '../../src/channel/node-primitives.js';
 import { messagesOf } from '../../src/channel/patterns.js';
 import { webPrimitives } from '../../src/channel/web-primitives.js';
 import { outsideVectors } from '../support/requirements.js';
+import { KNOWN_ANSWER } from './known-answer.js';
 import { hex, onBothProviders } from './support.js';
 
 const folder = outsideVectors('pqnoise');
-const cases = folder ? JSON.parse(readFileSync(`${folder}/transcripts.json`, 'utf8')).cases : [];
+const cases = folder
+  ? JSON.parse(readFileSync(`${folder}/transcripts.json`, 'utf8')).cases
+  : [KNOWN_ANSWER];
 const bytes = (text) => Buffer.from(text, 'hex');
 
 /** A scheme that takes its seeds and coins from `draw`. */
@@ -50,7 +53,7 @@ async function startParties(vector, draw) {
   ]);
 }
 
-describe.skipIf(!folder)("clatter's transcripts", () => {
+describe("clatter's transcripts", () => {
   onBothProviders(() => {
     test.each(cases)('$protocolName matches byte for byte', async (vector) => {
       let random: Buffer;
