@@ -41,6 +41,10 @@ export class Project {
     writeFileSync(this.path(name), content);
   }
 
+  copy(folder: string): void {
+    cpSync(folder, this.folder, { recursive: true });
+  }
+
   /** Rejects, with all that the program printed, unless it exits with 0. */
   async run(program: string, args: string[], env = {}) {
     const options = {
@@ -68,12 +72,11 @@ export class Project {
   }
 
   /** Installs into this empty project, then adds the fixtures. Returns what npm printed. */
-  async install(args: string[], npm = ['npm']): Promise<string> {
+  async install(args: string[]): Promise<string> {
     this.write('package.json', '{ "name": "user", "private": true }');
-    const [program, ...prefix] = npm;
     const quiet = ['--no-audit', '--no-fund', '--no-update-notifier'];
-    const { stdout, stderr } = await this.run(program, [...prefix, 'install', ...quiet, ...args]);
-    cpSync(fromRoot('tests/package/fixtures'), this.folder, { recursive: true });
+    const { stdout, stderr } = await this.run('npm', ['install', ...quiet, ...args]);
+    this.copy(fromRoot('tests/package/fixtures'));
     for (const name of ['exercise', 'main']) {
       const source = this.read(`${name}.mjs`).replace('.mjs', '.cjs');
       this.write(`${name}.cjs`, transformSync(source, { format: 'cjs' }).code);
@@ -117,7 +120,15 @@ export async function compileConsumer(project: Project, compiler: string, option
   for (const extension of ['mts', 'cts']) {
     project.write(`consumer.${extension}`, project.read('consumer.ts'));
   }
-  const compilerOptions = { strict: true, noEmit: true, target: 'es2020', types: [], ...options };
+  // Skips only the compiler's own lib files; ours are checked.
+  const compilerOptions = {
+    skipDefaultLibCheck: true,
+    strict: true,
+    noEmit: true,
+    target: 'es2020',
+    types: [],
+    ...options,
+  };
   const files = options.module === 'node16' ? ['consumer.mts', 'consumer.cts'] : ['consumer.ts'];
   project.write('tsconfig.json', JSON.stringify({ compilerOptions, files }));
   return (await project.run(process.execPath, [compiler, '-p', '.'])).stdout;
