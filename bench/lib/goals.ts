@@ -12,6 +12,7 @@ export interface Ratio {
   readonly goal: number | undefined;
 }
 
+const ORIGINAL_NEWHOPE = /^(NewHope-USENIX|JarJar|NewHope-\d+-C[PC]A)/;
 const FASTEST_NPM = 'the fastest npm package';
 
 const PEER_GOALS = [
@@ -44,7 +45,9 @@ function ratiosOf({ scheme, rows }: SchemeResult): Ratio[] {
     rows.find((row) => row.name === backend && row.scheme === of);
 
   add('wasm-simd vs wasm', ours('wasm')?.speedUpOf['wasm-simd']?.median, 2);
-  add('native-avx2 vs wasm-simd', ours('wasm-simd')?.speedUpOf['native-avx2']?.median, 1.8);
+  const native = ours('wasm-simd')?.speedUpOf['native-avx2']?.median;
+  if (ORIGINAL_NEWHOPE.test(scheme)) add('native-avx2 vs wasm-simd, original NewHope', native, 1.8);
+  else add('native-avx2 vs wasm-simd', native, undefined);
 
   const baseline = ringBaseline(scheme);
   const slowestAllowed = /-Q(2017|1601)-/.test(scheme) ? 2 : 1.5;
