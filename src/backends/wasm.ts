@@ -33,11 +33,22 @@ function unavailable(message: string, cause?: unknown): KemError {
   return new KemError('ERR_BACKEND_UNAVAILABLE', message, { cause });
 }
 
-function instantiate(module: ShippedModule): Exports {
+/** Synchronously where it may, which spares a cold start two trips to another thread. */
+async function instanceOf(module: ShippedModule): Promise<WebAssembly.Instance> {
+  if (typeof module !== 'string') return new WebAssembly.Instance(module);
+  const bytes = decodeHex(module);
   try {
-    const compiled =
-      typeof module === 'string' ? new WebAssembly.Module(decodeHex(module)) : module;
-    return new WebAssembly.Instance(compiled).exports as unknown as Exports;
+    return new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  } catch (error) {
+    // Older versions of Chromium compile no more than 4 kB that way on a page's main thread.
+    if (!(error instanceof RangeError)) throw error;
+    return (await WebAssembly.instantiate(bytes)).instance;
+  }
+}
+
+async function instantiate(module: ShippedModule): Promise<Exports> {
+  try {
+    return (await instanceOf(module)).exports as unknown as Exports;
   } catch (cause) {
     throw unavailable(
       `WebAssembly could not be compiled here (${(cause as Error).message}). If a Content Security Policy blocks it, add 'wasm-unsafe-eval' to script-src.`,
@@ -71,7 +82,7 @@ function createHost(backend: Host['backend'], exports: Exports): Host {
 }
 
 /** One instance of each module, whichever entry points import it. */
-const hosts = new Map<ShippedModule, Host>();
+const hosts = new Map<ShippedModule, Promise<Host>>();
 
 export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport): Promise<Host> {
   if (!hasWebAssembly()) {
@@ -90,7 +101,11 @@ export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport
       cause,
     );
   });
-  const host = hosts.get(module) ?? createHost(backend, instantiate(module));
-  hosts.set(module, host);
+  let host = hosts.get(module);
+  if (!host) {
+    host = instantiate(module).then((exports) => createHost(backend, exports));
+    hosts.set(module, host);
+    host.catch(() => hosts.delete(module)); // memory that was short may be free next time
+  }
   return host;
 }

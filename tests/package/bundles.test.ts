@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { testedBackends } from '../support/requirements.js';
 import { fullReport, Project } from './project.js';
 
 const project = new Project();
@@ -51,6 +52,12 @@ describe('esbuild', () => {
       expect(await project.node(`server/${output}`)).toEqual(fullReport('wasm-simd'));
     },
   );
+
+  test('leaves a server its addon when the package is external', async () => {
+    const options = { platform: 'node', format: 'esm', external: ['lattice-kem'] };
+    deploy('external', await bundle('main.mjs', options));
+    expect(await project.node('external/main.mjs')).toEqual(fullReport(testedBackends()[0]));
+  });
 });
 
 test.each([

@@ -81,7 +81,8 @@ export class Project {
       const source = this.read(`${name}.mjs`).replace('.mjs', '.cjs');
       this.write(`${name}.cjs`, transformSync(source, { format: 'cjs' }).code);
     }
-    return stdout + stderr;
+    // Remarks on the machine's own npm settings say nothing about the package.
+    return stdout + stderr.replace(/^npm warn .*\bconfig\b.*\n/gim, '');
   }
 
   installTarball(tarball: string): Promise<string> {

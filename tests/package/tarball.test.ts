@@ -130,6 +130,20 @@ describe('a runtime', () => {
     );
   });
 
+  test('that compiles only small modules synchronously still gets SIMD', async () => {
+    project.write(
+      'limit.cjs',
+      `WebAssembly.Module = class extends WebAssembly.Module {
+        constructor(bytes) {
+          if (bytes.length > 4096) throw new RangeError('disallowed on the main thread');
+          super(bytes);
+        }
+      };`,
+    );
+    const flags = ['--no-addons', '--require', './limit.cjs'];
+    expect(await project.node(...flags, 'attempt.mjs')).toEqual(works('wasm-simd'));
+  });
+
   test('without WebAssembly gets the cause and the cure', async () => {
     const { stdout } = await project.run(process.execPath, [
       '--no-addons',
