@@ -79,7 +79,10 @@ test.each([
   ['ml-kem', 'ML-KEM-512'],
   ['hybrid', 'X-Wing'],
 ])('lattice-kem/%s loads its own family, and only that', async (family, name) => {
-  for (const entry of [await import(`lattice-kem/${family}`), require(`lattice-kem/${family}`)]) {
+  for (const entry of [
+    await import(/* @vite-ignore */ `lattice-kem/${family}`),
+    require(`lattice-kem/${family}`),
+  ]) {
     const kem = await entry.loadKem(name);
     const { publicKey, secretKey } = kem.generateKeyPair();
     const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
