@@ -29,9 +29,23 @@
 #define ASSERT(condition) ((void)sizeof(condition))
 #endif
 
+/*
+ * gcc rounds the size of an alloca with a real division, which only its global constant propagation
+ * turns into a shift. That pass skips a function without jumps, so this adds one that emits no
+ * code.
+ */
+INLINE size_t stack_size(size_t bytes) {
+#ifndef __clang__
+  __asm__ goto("" : : : : next);
+next:
+#endif
+  return bytes;
+}
+
 /* An aligned array on the stack, sized by the parameter set so that small sets have less to wipe.
  */
-#define STACK_ARRAY(type, count) ((type *)__builtin_alloca_with_align((count) * sizeof(type), 256))
+#define STACK_ARRAY(type, count)                                                                   \
+  ((type *)__builtin_alloca_with_align(stack_size((count) * sizeof(type)), 256))
 
 INLINE uint64_t load64(const uint8_t *bytes) {
   uint64_t word;
