@@ -26,6 +26,9 @@ void binomial_setup(binomial *b, int eta) {
 
 /* With the second half flipped, a sample is its number of ones minus eta. */
 INLINE vec count_fields(binomial b, const uint8_t *random, int vector) {
+  if (b.field_bits == 16) {
+    return vec_count_ones16(vec_xor(vec_load(random + vector * VEC_BYTES), b.flip));
+  }
   vec bytes = vec_load_halves(random + vector * VEC_HALVES * b.field_bits, b.field_bits);
   return vec_count_ones16(vec_and(vec_xor(vec_swizzle(bytes, b.gather), b.flip), b.mask));
 }

@@ -213,9 +213,13 @@ INLINE void vec_wipe_registers(void) {
 #define WORD_LANES 4
 typedef uint64_t words __attribute__((vector_size(32)));
 
+INLINE vec vec_settle(vec v) {
+  __asm__ volatile("" : "+x"(v));
+  return v;
+}
+
 INLINE words words_settle(words w) {
-  __asm__ volatile("" : "+x"(w));
-  return w;
+  return (words)vec_settle((vec)w);
 }
 
 INLINE words words_rotl(words w, int count) {

@@ -241,6 +241,10 @@ INLINE uint32_t vec_sign_bits16(vec v) {
   return bits;
 }
 
+INLINE vec vec_settle(vec v) {
+  return v;
+}
+
 INLINE void vec_wipe_registers(void) {}
 
 #define WORD_LANES 1

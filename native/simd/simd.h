@@ -56,7 +56,7 @@
 #define LANES32 (VEC_BYTES / 4)
 
 /*
- * Returns its argument, computed here and now; `words_settle` does the same for several lanes.
+ * Returns its argument, computed here and now; so do `words_settle` and `vec_settle`.
  * Native compilers otherwise put off a long XOR to its end, and spill every term until then.
  */
 INLINE uint64_t word_settle(uint64_t word) {
@@ -69,6 +69,11 @@ INLINE uint64_t word_settle(uint64_t word) {
 /* b where the mask is all ones, a where it is zero. */
 INLINE vec vec_select(vec mask, vec b, vec a) {
   return vec_xor(a, vec_and(mask, vec_xor(a, b)));
+}
+
+/* Loads a vector that has several uses. gcc would otherwise read it from memory for each. */
+INLINE vec vec_load_once(const void *p) {
+  return vec_settle(vec_load(p));
 }
 
 /* The same 16 bytes in every half. */

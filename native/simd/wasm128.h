@@ -196,6 +196,10 @@ INLINE void vec_wipe_registers(void) {}
 #define WORD_LANES 2
 typedef uint64_t words __attribute__((vector_size(16)));
 
+INLINE vec vec_settle(vec v) {
+  return v;
+}
+
 INLINE words words_settle(words w) {
   return w;
 }

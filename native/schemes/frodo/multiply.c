@@ -1,5 +1,5 @@
 #include "multiply.h"
-#include "simd/registers.h"
+#include "simd/simd.h"
 
 /* Both products keep 2 x 4 vectors in registers, so that eight multiplications take six loads. */
 
