@@ -6,10 +6,11 @@
  */
 #include "product.h"
 
-#define LONGEST_UNROLLED 5
+#define LONGEST_UNROLLED 8
 #define TILE 8
-/* The longest product done by schoolbook. Karatsuba's additions cost more than they save there. */
-#define KARATSUBA_ABOVE 16
+/* The longest product done by schoolbook. Up to here Karatsuba's additions cost more than they
+ * save. */
+#define KARATSUBA_ABOVE 32
 
 void product_setup(product_tables *tables, const ring *r) {
   const field *f = &r->field;
@@ -102,7 +103,7 @@ static NOINLINE void add_schoolbook(vec *sums, const vec *pairs, const vec *diag
 
 /*
  * The same by Karatsuba: the matrix has three distinct quarters, so three half-size products do.
- * Operands double in size at each level; m > 16 comes only with q <= 2017, which leaves room.
+ * Operands double in size at each level; m > 32 comes only with q = 2017, which leaves room.
  */
 static NOINLINE void add_product(vec *sums, const vec *pairs, const vec *diagonals, size_t size) {
   if (size <= KARATSUBA_ABOVE) {
@@ -179,6 +180,9 @@ static NOINLINE void multiply_remainders(const ring *r, const product_tables *ta
         break;
       case 5:
         multiply_short(out + i, a + i, b + i, tables->montgomery, *gamma, r->mod, 5);
+        break;
+      case 8:
+        multiply_short(out + i, a + i, b + i, tables->montgomery, *gamma, r->mod, 8);
         break;
       default:
         multiply_long(r, out + i, a + i, b + i, &tables->montgomery, gamma);
