@@ -3,7 +3,7 @@
  * other probe takes that as its input and repeats one unit of work `argument` times.
  */
 #include "hash/chacha20.h"
-#include "hash/keccak_batch.h"
+#include "hash/keccak_public.h"
 #include "probe/probe.h"
 #include "schemes/frodo/multiply.h"
 #include "schemes/frodo/public_matrix.h"
@@ -14,6 +14,7 @@
 typedef struct {
   frodo_parameters set; /* only n, from the caller */
   aes_engine aes;
+  public_keccak keccak;
   base_table base;
   words state[25];
   uint8_t key[32] ALIGNED, point[X25519_BYTES] ALIGNED, out[4096] ALIGNED;
@@ -33,6 +34,7 @@ typedef struct {
 PROBE(setup) {
   workspace *w = (workspace *)buffer;
   aes_engine_setup(&w->aes);
+  public_keccak_setup(&w->keccak);
   base_table_fill(&w->base);
   return sizeof *w;
 }
@@ -44,6 +46,10 @@ PROBE(lane_count) {
 UNIT(keccak_one, { keccak_permute((uint64_t *)w->state); })
 
 UNIT(keccak_lanes, { keccak_permute_lanes(w->state); })
+
+UNIT(public_keccak_one, { public_keccak_permute(&w->keccak, (uint64_t *)w->state); })
+
+UNIT(public_keccak_lanes, { public_keccak_permute_lanes(&w->keccak, w->state); })
 
 UNIT(chacha20_4096, { chacha20_stream(w->out, sizeof w->out, w->key, i); })
 

@@ -22,23 +22,9 @@ const uint64_t keccak_round_constants[24] = {
 };
 
 #ifdef __wasm__
-INLINE void copy_state(uint64_t to[25], const uint64_t from[25]) {
-  UNROLL
-  for (int i = 0; i < 25; i++) {
-    to[i] = from[i];
-  }
-}
-
-/* Engines do best with the whole state in variables, and the parities computed afresh. */
+/* Engines do best with the whole state in variables. */
 NOINLINE void keccak_permute(uint64_t state[25]) {
-  uint64_t from[25], to[25], parity[5];
-  copy_state(from, state);
-  for (int round = 0; round < 24; round++) {
-    column_parities(parity, from);
-    keccak_round(to, from, parity, keccak_round_constants[round]);
-    copy_state(from, to);
-  }
-  copy_state(state, from);
+  permute_in_variables(state);
 }
 #else
 /* With both states held on the stack, every register is left for the round itself. */

@@ -47,3 +47,22 @@ INLINE void keccak_round(KECCAK_WORD *to, const KECCAK_WORD *from, KECCAK_WORD p
     }
   }
 }
+
+INLINE void copy_state(KECCAK_WORD to[25], const KECCAK_WORD from[25]) {
+  UNROLL
+  for (int i = 0; i < 25; i++) {
+    to[i] = from[i];
+  }
+}
+
+/* All rounds, with the state in local variables and the parities computed afresh for each. */
+INLINE void permute_in_variables(KECCAK_WORD state[25]) {
+  KECCAK_WORD from[25], to[25], parity[5];
+  copy_state(from, state);
+  for (int round = 0; round < 24; round++) {
+    column_parities(parity, from);
+    keccak_round(to, from, parity, keccak_round_constants[round]);
+    copy_state(from, to);
+  }
+  copy_state(state, from);
+}

@@ -1,5 +1,5 @@
 #include "hash/chacha20.h"
-#include "hash/keccak_batch.h"
+#include "hash/keccak_public.h"
 #include "words.h"
 
 static const keccak_mode modes[] = {SHAKE128, SHAKE256, SHA3_256, SHA3_512};
@@ -72,6 +72,33 @@ PROBE(series) {
     for (size_t job = 0; job < others; job++) {
       keccak_hash(SHA3_256, expected, 32, long_input, LONG - 150 * job);
       CHECK(!bytes_differ(digests[job], expected, 32));
+    }
+  }
+  return 0;
+}
+
+/* Random states against `keccak_permute`. An argument of 0 forbids AVX-512VL. */
+PROBE(public_permutations) {
+  public_keccak keccak;
+  public_keccak_setup(&keccak);
+  keccak.has_avx512vl = keccak.has_avx512vl && argument;
+  uint64_t seed = 5;
+  for (int trial = 0; trial < 100; trial++) {
+    words lanes[25];
+    uint64_t *in_lanes = (uint64_t *)lanes, alone[WORD_LANES][25], expected[WORD_LANES][25];
+    for (size_t i = 0; i < 25 * WORD_LANES; i++) {
+      next_random(&seed);
+      in_lanes[i] = alone[i % WORD_LANES][i / WORD_LANES] = seed;
+    }
+    copy_bytes(expected, alone, sizeof alone);
+    public_keccak_permute_lanes(&keccak, lanes);
+    for (size_t lane = 0; lane < WORD_LANES; lane++) {
+      keccak_permute(expected[lane]);
+      public_keccak_permute(&keccak, alone[lane]);
+      for (size_t i = 0; i < 25; i++) {
+        CHECK(alone[lane][i] == expected[lane][i]);
+        CHECK(in_lanes[i * WORD_LANES + lane] == expected[lane][i]);
+      }
     }
   }
   return 0;

@@ -33,6 +33,13 @@ describeProbe('tests/kernels/hashes.c', (probe) => {
     expect(probe('series').value).toBe(0);
   });
 
+  test.each([
+    ['the best instructions of this processor', 1],
+    ['no AVX-512VL', 0],
+  ])('public states get the same permutation with %s', (_, argument) => {
+    expect(probe('public_permutations', { argument }).value).toBe(0);
+  });
+
   test('ChaCha20 equals node:crypto', () => {
     const input = seededBytes('chacha20', 40);
     const counterAndNonce = Buffer.concat([Buffer.alloc(8), input.subarray(32)]);

@@ -21,6 +21,11 @@ beforeAll(async () => {
 });
 afterAll(() => project.remove());
 
+const qemu = haveAddon && findOnPath('qemu-x86_64');
+const testEmulated = test.skipIf(!haveAddon || !have('qemu-user', qemu));
+const emulate = (processor, script) =>
+  project.json(qemu, ['-cpu', `${processor},-x2apic,-tsc-deadline`, process.execPath, script]);
+
 describe('the tarball', () => {
   test('holds the build and the manual, and nothing else', () => {
     const expected = /^(dist\/|prebuilds\/|docs\/|(README|SECURITY)\.md$|LICENSE$|package\.json$)/;
@@ -108,11 +113,16 @@ describe.skipIf(!haveAddon)('WebAssembly takes over silently', () => {
     expect(await project.node(...flags, '--allow-addons', 'attempt.mjs')).toEqual(works(fastest));
   });
 
-  const qemu = haveAddon && findOnPath('qemu-x86_64');
-  test.skipIf(!haveAddon || !have('qemu-user', qemu))('on a processor without AVX2', async () => {
-    const emulated = ['-cpu', 'SandyBridge,-x2apic,-tsc-deadline', process.execPath, 'attempt.mjs'];
-    expect(await project.json(qemu, emulated)).toEqual(works('wasm-simd'));
+  testEmulated('on a processor without AVX2', async () => {
+    expect(await emulate('SandyBridge', 'attempt.mjs')).toEqual(works('wasm-simd'));
   });
+});
+
+testEmulated('the addon gives the same secrets with neither VAES nor AVX-512', async () => {
+  const script = 'optional-instructions.mjs';
+  const reports = await emulate('Haswell-noTSX,-pcid,-invpcid', script);
+  expect(new Set(reports.map(({ backend }) => backend))).toEqual(new Set(['native-avx2']));
+  expect(reports).toEqual(await project.node(script));
 });
 
 describe('a runtime', () => {

@@ -1,6 +1,5 @@
 #include "public_matrix.h"
 #include "bytes.h"
-#include "hash/keccak_batch.h"
 #include "multiply.h"
 #include "pack.h"
 
@@ -8,6 +7,7 @@ _Static_assert(AES_GRID_ROWS == NBAR && NBAR % WORD_LANES == 0, "A strip has 8 r
 
 typedef struct {
   const frodo_parameters *set;
+  const public_keccak *keccak;
   uint8_t row_and_seed[2 + SEED_A_BYTES];
   aes_grid grid;
 } generator;
@@ -17,6 +17,7 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
   __builtin_memcpy(seed, seed_a, SEED_A_BYTES);
   declassify(seed, SEED_A_BYTES); /* sent in the public key */
   a->set = &scheme->set;
+  a->keccak = &scheme->keccak;
   if (!a->set->a_from_shake) {
     aes_grid_start_vartime(&a->grid, &scheme->aes, seed, a->set->n);
   }
@@ -36,7 +37,7 @@ static NOINLINE void shake_rows(generator *a, uint16_t *rows, size_t stride, siz
                         sizeof a->row_and_seed);
   }
   for (size_t done = 0; done < a->set->n; done += SHAKE128_RATE / sizeof *rows) {
-    keccak_permute_lanes(state);
+    public_keccak_permute_lanes(a->keccak, state);
     uint8_t *outputs[WORD_LANES];
     UNROLL
     for (size_t lane = 0; lane < WORD_LANES; lane++) {
