@@ -42,7 +42,8 @@ next:
   return bytes;
 }
 
-/* An aligned array on the stack, sized by the parameter set so that small sets have less to wipe.
+/*
+ * An aligned array on the stack, sized by the parameter set so that small sets have less to wipe.
  */
 #define STACK_ARRAY(type, count)                                                                   \
   ((type *)__builtin_alloca_with_align(stack_size((count) * sizeof(type)), 256))

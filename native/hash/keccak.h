@@ -41,7 +41,8 @@ INLINE void keccak_absorb_block(uint64_t *state, size_t stride, keccak_mode mode
   }
 }
 
-/* Starts a stream. Each `keccak_permute` after this leaves a block of output at the state's start.
+/*
+ * Starts a stream. Each `keccak_permute` after this leaves a block of output at the state's start.
  */
 void keccak_absorb(uint64_t state[25], keccak_mode mode, const uint8_t *input, size_t length);
 

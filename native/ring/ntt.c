@@ -50,7 +50,8 @@ INLINE void inverse_butterfly(vec *a, vec *b, twiddle w, modulus mod) {
 
 typedef enum { FORWARD, INVERSE } direction;
 
-/* The body of all four kinds of pass. `way` and `count`, the vectors in a butterfly, are constants.
+/*
+ * The body of all four kinds of pass. `way` and `count`, the vectors in a butterfly, are constants.
  */
 INLINE void run_pass(const ring *r, const ntt_pass *plan, int16_t *out, const int16_t *in,
                      direction way, size_t count) {

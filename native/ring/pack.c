@@ -6,7 +6,8 @@ void packing_setup(packing *p, int bits) {
   p->pair = vec_splat32(1u | 1u << (16 + bits));
   for (unsigned lane = 0; lane < LANES16; lane++) {
     unsigned start = lane % 8 * (unsigned)bits, byte = start / 8, end = start % 8 + (unsigned)bits;
-    /* Bytes past the field's end are left out, so that no lane depends on what follows the input.
+    /*
+     * Bytes past the field's end are left out, so that no lane depends on what follows the input.
      */
     unsigned second = end > 8 ? byte + 1 : SWIZZLE_ZERO, third = end > 16 ? byte + 2 : SWIZZLE_ZERO;
     ((uint16_t *)&p->first_byte)[lane] = (uint16_t)(byte | SWIZZLE_ZERO << 8);

@@ -7,7 +7,8 @@
 
 #include "simd/simd.h"
 
-/* `pack` may write up to this many zeros past its output, and `unpack` read as far past its input.
+/*
+ * `pack` may write up to this many zeros past its output, and `unpack` read as far past its input.
  */
 #define PACK_SLACK 16
 

@@ -8,8 +8,10 @@
 
 #define LONGEST_UNROLLED 8
 #define TILE 8
-/* The longest product done by schoolbook. Up to here Karatsuba's additions cost more than they
- * save. */
+/*
+ * The longest product done by schoolbook. Up to here Karatsuba's additions cost more than they
+ * save.
+ */
 #define KARATSUBA_ABOVE 32
 
 void product_setup(product_tables *tables, const ring *r) {

@@ -1,4 +1,5 @@
-/* Products of transformed polynomials in column order: remainder by remainder, modulo X^m - gamma.
+/*
+ * Products of transformed polynomials in column order: remainder by remainder, modulo X^m - gamma.
  */
 #ifndef LATTICE_PRODUCT_H
 #define LATTICE_PRODUCT_H

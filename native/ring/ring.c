@@ -158,7 +158,8 @@ static void schedule_inverse(ring *r) {
   }
 }
 
-/* The order is 2^k times 1, 3 or 5, so two powers show whether an element has exactly that order.
+/*
+ * The order is 2^k times 1, 3 or 5, so two powers show whether an element has exactly that order.
  */
 static uint32_t least_root(const ring *r) {
   const field *f = &r->field;

@@ -1,5 +1,7 @@
-/* Centred binomial noise: of 2 * eta random bits, the ones in the first half minus those in the
- * second. */
+/*
+ * Centred binomial noise: of 2 * eta random bits, the ones in the first half minus those in the
+ * second.
+ */
 #ifndef LATTICE_BINOMIAL_H
 #define LATTICE_BINOMIAL_H
 

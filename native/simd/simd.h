@@ -22,16 +22,18 @@
  *   vec_mul16(a, b)                  the low 16 bits of the product
  *   vec_mulq15(a, b)                 round(a * b / 2^15); a and b are not both -32768
  *   vec_mulhi_difference(a, b, c, d) (a * b - c * d) / 2^16, if that is an integer below 2^14 in
- * size vec_dot16(a, b)                  32-bit lane i is a[2i] * b[2i] + a[2i+1] * b[2i+1], signed
+ *                                    size
+ *   vec_dot16(a, b)                  32-bit lane i is a[2i] * b[2i] + a[2i+1] * b[2i+1], signed
  *   vec_count_ones16(v)              the number of one bits in each lane
  *   vec_add_pairs16(a, b)            sums of neighbouring lanes, a's in order and then b's; each
  *                                    sum must fit a signed lane
  *   vec_narrow32(a, b)               in each half: a's four lanes, then b's; each must fit 16
- * signed bits vec_zip_low16/32/64(a, b)        in each half: interleaves the lower lanes of a and b
+ *                                    signed bits
+ *   vec_zip_low16/32/64(a, b)        in each half: interleaves the lower lanes of a and b
  *   vec_zip_high16/32/64(a, b)       likewise the upper lanes
  *   vec_swizzle(v, pattern)          in each half: byte i is v's byte pattern[i], or 0 where that
- * is SWIZZLE_ZERO. The pattern must be public. vec_sign_bits16(v)               bit i is the sign
- * of lane i
+ *                                    is SWIZZLE_ZERO. The pattern must be public.
+ *   vec_sign_bits16(v)               bit i is the sign of lane i
  *
  * `words` is WORD_LANES 64-bit words, for code that needs only bitwise operations and rotations. It
  * takes C's operators ^, &, | and ~, and `words_rotl(w, count)` with a constant count of 1 to 63.

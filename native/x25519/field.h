@@ -39,7 +39,8 @@ void quad_decode(quad *out, const uint8_t bytes[FIELD_BYTES]);
 /* Writes one lane, of size up to 4, fully reduced. */
 void quad_encode(uint8_t bytes[FIELD_BYTES], const quad *a, int lane);
 
-/* sum = a + b, and difference = a - b with 2 more than a's size. b has size 1. May work in place.
+/*
+ * sum = a + b, and difference = a - b with 2 more than a's size. b has size 1. May work in place.
  */
 void quad_add_subtract(quad *sum, quad *difference, const quad *a, const quad *b);
 
@@ -52,8 +53,10 @@ void quad_multiply(quad *out, const quad *a, const quad *b);
 /* Inverts all lanes, of size up to 3. If any is zero, all come out zero. May work in place. */
 void quad_invert(quad *out, const quad *a);
 
-/* These take the group of lanes that starts at `a` and `b`, which point into a first limb. The
- * output must not overlap them. */
+/*
+ * These take the group of lanes that starts at `a` and `b`, which point into a first limb. The
+ * output must not overlap them.
+ */
 void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b);
 void group_square(wide out[FIELD_LIMBS], const limb_lane *a);
 

@@ -18,7 +18,8 @@ static vec counting_from(int32_t first) {
   return vec_load(lanes);
 }
 
-/* Every 16-bit value against the extreme factors and some random ones, with the planner's bounds.
+/*
+ * Every 16-bit value against the extreme factors and some random ones, with the planner's bounds.
  */
 PROBE(modular_arithmetic) {
   const ring *r = ring_from_parameters(buffer);
@@ -102,7 +103,8 @@ PROBE(extreme_transformed_values) {
   product_setup(&tables, r);
   for (uint32_t trial = 0; trial < 64; trial++) {
     for (size_t i = 0; i < r->n; i++) {
-      /* Signs follow one bit of the index, which drives each layer in turn to its limit, or chance.
+      /*
+       * Signs follow one bit of the index, which drives each layer in turn to its limit, or chance.
        */
       bool negative = (trial < 12 ? i >> trial : next_random(&seed)) & 1;
       a[i] = (int16_t)(negative ? 1 - q : q - 1);

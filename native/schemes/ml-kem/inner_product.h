@@ -19,7 +19,8 @@ typedef struct {
   twiddle montgomery_gamma[ML_KEM_VECTORS]; /* 2^16 in even lanes, 2^16 * gamma in odd ones */
 } inner_product_tables;
 
-/* For each remainder b0 + b1 X of a polynomial, the pairs (b0, gamma b1) and (b1, b0), times 2^16.
+/*
+ * For each remainder b0 + b1 X of a polynomial, the pairs (b0, gamma b1) and (b1, b0), times 2^16.
  */
 typedef struct {
   vec pairs[ML_KEM_VECTORS][2];

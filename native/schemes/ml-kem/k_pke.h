@@ -24,7 +24,8 @@ typedef struct {
   size_t rank, vector_bytes, ciphertext_bytes;
 } ml_kem_scheme;
 
-/* `polys` is the transposed matrix, row by row, and then t_hat as one more row. All are in [0, q).
+/*
+ * `polys` is the transposed matrix, row by row, and then t_hat as one more row. All are in [0, q).
  */
 typedef struct {
   uint8_t rho[ML_KEM_SYMMETRIC_BYTES];
@@ -40,7 +41,8 @@ INLINE size_t ml_kem_public_key_bytes(const ml_kem_scheme *s) {
 void k_pke_generate(const ml_kem_scheme *s, ml_kem_public_key *key, ml_kem_poly *s_hat,
                     const uint8_t *d);
 
-/* Fills all of `key` but its hash, and finishes the batch. Returns false if a field was q or more.
+/*
+ * Fills all of `key` but its hash, and finishes the batch. Returns false if a field was q or more.
  */
 bool k_pke_read_public(const ml_kem_scheme *s, keccak_batch *batch, ml_kem_public_key *key,
                        const uint8_t *packed);
