@@ -105,13 +105,9 @@ static NOINLINE void add_schoolbook(vec *sums, const vec *pairs, const vec *diag
 
 /*
  * The same by Karatsuba: the matrix has three distinct quarters, so three half-size products do.
- * Operands double in size at each level; m > 32 comes only with q = 2017, which leaves room.
+ * Operands double in size; m > 32 comes only as 64 with q = 2017, which leaves room.
  */
-static NOINLINE void add_product(vec *sums, const vec *pairs, const vec *diagonals, size_t size) {
-  if (size <= KARATSUBA_ABOVE) {
-    add_schoolbook(sums, pairs, diagonals, size);
-    return;
-  }
+static NOINLINE void add_karatsuba(vec *sums, const vec *pairs, const vec *diagonals, size_t size) {
   ptrdiff_t half = (ptrdiff_t)(size / 2), quarter = (ptrdiff_t)(size / 4);
   vec *scratch = STACK_ARRAY(vec, size), *shared = scratch + half;
 
@@ -119,7 +115,7 @@ static NOINLINE void add_product(vec *sums, const vec *pairs, const vec *diagona
     scratch[p] = vec_add16(pairs[p], pairs[quarter + p]);
     shared[2 * p] = shared[2 * p + 1] = vec_zero();
   }
-  add_product(shared, scratch, diagonals, size / 2);
+  add_schoolbook(shared, scratch, diagonals, size / 2);
   for (ptrdiff_t k = 0; k < half; k++) {
     sums[k] = vec_add32(sums[k], shared[k]);
     sums[half + k] = vec_add32(sums[half + k], shared[k]);
@@ -131,7 +127,7 @@ static NOINLINE void add_product(vec *sums, const vec *pairs, const vec *diagona
     for (ptrdiff_t j = 2 - half; j < half; j++) {
       difference[j] = vec_sub16(corner[j], diagonals[j]);
     }
-    add_product(sums + upper * half, upper ? pairs : pairs + quarter, difference, size / 2);
+    add_schoolbook(sums + upper * half, upper ? pairs : pairs + quarter, difference, size / 2);
   }
 }
 
@@ -158,8 +154,13 @@ static NOINLINE void multiply_long(const ring *r, int16_t *out, const int16_t *a
     pairs[per_half + i / 2] = vec_zip_high16(even, odd);
     sums[i] = sums[i + 1] = sums[per_half + i] = sums[per_half + i + 1] = vec_zero();
   }
-  add_product(sums, pairs, diagonals + m, m);
-  add_product(sums + per_half, pairs + per_half, diagonals + per_half + m, m);
+  for (size_t at = 0; at < 2 * per_half; at += per_half) {
+    if (m > KARATSUBA_ABOVE) {
+      add_karatsuba(sums + at, pairs + at, diagonals + at + m, m);
+    } else {
+      add_schoolbook(sums + at, pairs + at, diagonals + at + m, m);
+    }
+  }
   for (size_t k = 0; k < m; k++) {
     vec_store(out + k * RING_COLUMNS, reduce_sums(sums[k], sums[per_half + k], mod));
   }
