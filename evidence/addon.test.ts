@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { ADDON_PATH, buildAddon, kernelSources } from '../scripts/build-addon.js';
 import { BASELINE_FLAGS, compile } from '../scripts/lib/compile.js';
 import { fromRoot } from '../scripts/lib/paths.js';
+import { Operation } from '../src/backends/kernel.js';
 import { experiments, shortened } from './support/experiments.js';
 import { divisions, extensionsOnLoad, imports, loaderDemands } from './support/machine-code.js';
 import {
@@ -16,7 +17,6 @@ import {
 import { PLANTED_SOURCES, plantedExperiments } from './support/planted.js';
 import { reportStackUse } from './support/stack-report.js';
 import { affordableSubjects, subjects } from './support/subjects.js';
-import { Operation } from './support/wasm-kernel.js';
 
 const COMPILERS = ['gcc', 'clang'];
 

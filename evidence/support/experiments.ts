@@ -1,8 +1,15 @@
 // The calls that every check makes. Their expected outcomes come from a WebAssembly module.
 import { createHash } from 'node:crypto';
+import { Operation } from '../../src/backends/kernel.js';
 import { bareX25519 } from '../../src/schemes/hybrid.js';
 import { isSlow, type Subject } from './subjects.js';
-import { committedModule, loadKernel, Operation, type Outcome, type Pair } from './wasm-kernel.js';
+import {
+  committedModule,
+  HASH_OPERATION,
+  loadKernel,
+  type Outcome,
+  type Pair,
+} from './wasm-kernel.js';
 
 export interface Call extends Outcome {
   readonly inputs: Pair;
@@ -141,7 +148,7 @@ export function experiments(
   // The generic hybrid also hashes its secrets, in the module that holds its X25519.
   for (const length of subject === bareX25519 ? [32, 33, 34, 35, 1000, 1001, 1002, 1003] : []) {
     const inputs = secrets('input', count, length).map((input): Arguments => [NOTHING, input]);
-    add(`hash of ${length} bytes`, Operation.Hash, inputs);
+    add(`hash of ${length} bytes`, HASH_OPERATION, inputs);
   }
   return found;
 }

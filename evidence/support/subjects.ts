@@ -1,3 +1,4 @@
+import { PARAMETER_WORDS } from '../../src/backends/kernel.js';
 import { allSchemes } from '../../src/schemes/catalog.js';
 import { Construction, type SchemeDefinition } from '../../src/schemes/definition.js';
 import { bareX25519 } from '../../src/schemes/hybrid.js';
@@ -26,8 +27,6 @@ function bringsNewValue(subject: Subject, index: number): boolean {
 export const affordableSubjects: readonly Subject[] = subjects.filter(
   (subject, index) => !isSlow(subject) || bringsNewValue(subject, index),
 );
-
-const PARAMETER_WORDS = 32;
 
 /** The `scheme_row` of harness/harness.h. It starts as a `kem_context` does. */
 export function encodeRow({ construction, parameters }: Subject): Uint8Array {

@@ -4,19 +4,11 @@ import { modulePath } from '../../scripts/build-wasm.js';
 import { FAMILIES } from '../../scripts/lib/c-sources.js';
 import type { WasmVariant } from '../../scripts/lib/compile.js';
 import { align } from '../../src/backends/host.js';
+import { Operation } from '../../src/backends/kernel.js';
 import { encodeRow, PARAMETER_BYTES, type Subject } from './subjects.js';
 
-export enum Operation {
-  Generate,
-  PreparePublic,
-  PrepareSecret,
-  ExportSecret,
-  Encapsulate,
-  EncapsulatePrepared,
-  Decapsulate,
-  /** Stands for `kem_hash`, as in ../harness/replay.h. */
-  Hash,
-}
+/** Stands for `kem_hash`, as in ../harness/replay.h. */
+export const HASH_OPERATION = Operation.Count;
 
 export type Pair = readonly [Uint8Array, Uint8Array];
 
@@ -67,7 +59,7 @@ export class WasmKernel {
     this.#exports = exports;
     this.#context = align(exports.heap_start());
     this.#io = align(this.#context + exports.context_bytes(subject.construction));
-    this.#sizesAt = this.#layoutAt(Operation.Hash);
+    this.#sizesAt = this.#layoutAt(Operation.Count);
     this.memory.set(encodeRow(subject).subarray(0, PARAMETER_BYTES), this.#context);
     exports.setup(this.#context, subject.construction);
     this.sizes = this.#readStruct(SIZES, this.#sizesAt);
@@ -95,7 +87,7 @@ export class WasmKernel {
   }
 
   call(operation: Operation, inputs: Pair): Outcome {
-    if (operation === Operation.Hash) return this.#hash(inputs[0]);
+    if (operation === HASH_OPERATION) return this.#hash(inputs[0]);
     const layout = this.#readStruct(LAYOUT, this.#layoutAt(operation));
     const io = this.memory.subarray(this.#io, this.#io + layout.end).fill(0);
     io.set(inputs[0], layout.in0);

@@ -5,7 +5,7 @@ import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
 import type { Host, Region } from './host.js';
 
 // These two enums and the layout below mirror native/kem/kem.h.
-enum Operation {
+export enum Operation {
   Generate,
   PreparePublic,
   PrepareSecret,
@@ -25,7 +25,7 @@ enum Status {
   CiphertextSmallOrder,
 }
 
-const PARAMETER_WORDS = 32;
+export const PARAMETER_WORDS = 32;
 const WORDS_PER_LAYOUT = 7;
 
 /** One `kem_layout`: where an operation's arguments lie in the I/O region. */
