@@ -39,6 +39,8 @@ describe('the repetition code', () => {
   test("the shipped decoder's lopsided rounding costs something at the smallest modulus", () => {
     const { decoder, chernoff } = analyze('NewHope-512-Q769-CPA').failure;
     expect(decoder.log2).toBeGreaterThan(chernoff.log2 + 0.5);
+    // From a separate calculation that reads each threshold off the decoder; θ is about 0.70.
+    expectBits(decoder.log2, -178.47);
   });
 });
 
