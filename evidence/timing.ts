@@ -20,8 +20,12 @@ const BATCH = 16;
 const WARM_UP_MS = 400;
 /** A test runs past its time until it has this many, so that a slow one cannot pass on nothing. */
 const FEWEST_SAMPLES = 256;
-/** The planted leak is a fraction of a microsecond, which takes more to see. */
-const FEWEST_PLANTED_SAMPLES = 20_000;
+/**
+ * The planted leak is a fraction of a microsecond, which takes more to see. The scheme that it is
+ * planted in gets as many for its real tests, so that they could see such a leak too.
+ */
+const FEWEST_PLANTED_SAMPLES = 80_000;
+const PLANTED_IN = 'ML-KEM-768';
 
 const [duration = '3', ...chosen] = process.argv.slice(2);
 const seconds = Number(duration);
@@ -111,15 +115,11 @@ for (const backend of BACKENDS) {
   for (const name of chosen.length ? (chosen as KemName[]) : SCHEMES) {
     const kem = await loadKem(name, { backend, allowInsecure: true });
     const plain: Decapsulate = (sample) => kem.decapsulate(sample.ciphertext, sample.secretKey);
-    report(kem, 'valid, invalid', measure(validOrInvalid(kem), plain, FEWEST_SAMPLES), false);
-    report(
-      kem,
-      'fixed key, random keys',
-      measure(fixedOrRandomKey(kem), plain, FEWEST_SAMPLES),
-      false,
-    );
+    const fewest = name === PLANTED_IN ? FEWEST_PLANTED_SAMPLES : FEWEST_SAMPLES;
+    report(kem, 'valid, invalid', measure(validOrInvalid(kem), plain, fewest), false);
+    report(kem, 'fixed key, random keys', measure(fixedOrRandomKey(kem), plain, fewest), false);
   }
-  const kem = await loadKem('ML-KEM-768', { backend });
+  const kem = await loadKem(PLANTED_IN, { backend });
   const times = measure(validOrInvalid(kem), withPlantedLeak(kem), FEWEST_PLANTED_SAMPLES);
   report(kem, 'planted leak', times, true);
 }
