@@ -1,8 +1,8 @@
 // Builds all that a clone needs to run: dist/, and the addon where a compiler is at hand.
 // It prints to standard error only, because `npm pack --json` shares its standard output.
 import { rmSync } from 'node:fs';
-import { ADDON_PATH, addonCompiler, buildAddon } from './build-addon.js';
-import { buildDist } from './build-dist.js';
+import { ADDON_PATH, addonCompiler, buildAddon } from './lib/addon.js';
+import { buildDist } from './lib/dist.js';
 
 async function buildAddonIfPossible(): Promise<void> {
   const compiler = addonCompiler();

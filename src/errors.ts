@@ -1,4 +1,4 @@
-/** Why a call failed. `docs/api.md` describes each code. */
+/** Why a call failed. `docs/reference/api.md` describes each code. */
 export type KemErrorCode =
   | 'ERR_INVALID_TYPE'
   | 'ERR_INVALID_LENGTH'

@@ -2,6 +2,7 @@ import { loadKem } from 'lattice-kem';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { buildKernels, withWorkspace } from '../bench/kernels/probes.js';
 import { hash, hashingTime, WORK } from '../bench/kernels/work.js';
+import { drawChart } from '../bench/lib/chart.js';
 import { keyRatios } from '../bench/lib/goals.js';
 import { interleave } from '../bench/lib/interleave.js';
 import { portablePeers } from '../bench/lib/peers.js';
@@ -9,7 +10,6 @@ import { formatRatios, formatScheme } from '../bench/lib/report.js';
 import { HEADLINE, ringBaseline, selectSchemes } from '../bench/lib/selection.js';
 import { quantile, ratioByRound, spread, summarize } from '../bench/lib/statistics.js';
 import { measureScheme } from '../bench/lib/suite.js';
-import { drawChart } from '../scripts/chart.js';
 import { haveAvx2Compiler } from './support/requirements.js';
 
 /** A clock that only the package's calls advance, each by a fixed number of milliseconds. */

@@ -16,7 +16,7 @@ import { describe, expect, test } from 'vitest';
 import { fromRoot } from '../scripts/lib/paths.js';
 
 const markdownIn = (folder) =>
-  readdirSync(fromRoot(folder))
+  readdirSync(fromRoot(folder), { recursive: folder === 'docs' })
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name));
 const pages = [...markdownIn('.'), ...markdownIn('docs')];
@@ -93,7 +93,7 @@ describe('the checks themselves', () => {
       { line: 5, code: 'b\n' },
       { line: 9, code: '  c\n' },
     ]);
-    expect(examplesIn(read('docs/keys.md'))).not.toEqual([]);
+    expect(examplesIn(read('docs/guides/keys.md'))).not.toEqual([]);
   });
 
   test('fail an example that imports a name which the package lacks', async () => {
@@ -102,6 +102,9 @@ describe('the checks themselves', () => {
 
   test('report a missing file and a missing heading', () => {
     const markdown = '[a](keys.md#errors) [b](absent.md) [c](keys.md#absent) [d](https://a.test)';
-    expect(brokenLinks('docs/interop.md', markdown)).toEqual(['absent.md', 'keys.md#absent']);
+    expect(brokenLinks('docs/guides/interop.md', markdown)).toEqual([
+      'absent.md',
+      'keys.md#absent',
+    ]);
   });
 });

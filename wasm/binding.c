@@ -1,5 +1,5 @@
 /* The exports of every WebAssembly module. Addresses are offsets into its linear memory. */
-#include "kem/kem.h"
+#include "api/kem.h"
 
 /* Only JavaScript calls these functions, so no header declares them. */
 #pragma clang diagnostic ignored "-Wmissing-prototypes"

@@ -2,11 +2,11 @@
  * The work that no implementation can avoid. `setup` leaves a `workspace` in the buffer, and every
  * other probe takes that as its input and repeats one unit of work `argument` times.
  */
+#include "../../tests/kernels/probe/probe.h"
+#include "families/frodo/multiply.h"
+#include "families/frodo/public_matrix.h"
 #include "hash/chacha20.h"
 #include "hash/keccak_public.h"
-#include "probe/probe.h"
-#include "schemes/frodo/multiply.h"
-#include "schemes/frodo/public_matrix.h"
 #include "x25519/x25519.h"
 
 #define MATRIX_ENTRIES (NBAR * 2 * AES_GRID_MAX_WIDTH)

@@ -3,13 +3,13 @@
  * takes that as its input and repeats one step `argument` times. Transforms are repeated in place,
  * outside their input ranges: their time does not depend on the values.
  */
+#include "../../tests/kernels/probe/probe.h"
+#include "families/newhope/reconcile.h"
 #include "hash/chacha20.h"
-#include "probe/probe.h"
 #include "ring/ntt.h"
 #include "ring/product.h"
 #include "sample/binomial.h"
 #include "sample/uniform.h"
-#include "schemes/newhope/reconcile.h"
 
 #define USENIX_ETA 16
 

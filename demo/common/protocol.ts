@@ -1,4 +1,4 @@
-// The plain exchange's routes, messages and close codes. docs/demo.md gives their order.
+// The plain exchange's routes, messages and close codes. docs/guides/demo.md gives their order.
 import { schemes } from 'lattice-kem';
 
 export const EXCHANGE_PATH = '/exchange';

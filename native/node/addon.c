@@ -1,6 +1,6 @@
 /* The Node-API binding. This file is compiled for any x86-64 processor, the kernels for AVX2. */
 #define NAPI_VERSION 8
-#include "kem/kem.h"
+#include "api/kem.h"
 #include <cpuid.h>
 #include <node_api.h>
 

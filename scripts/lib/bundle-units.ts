@@ -14,7 +14,7 @@ export const ENTRIES = readdirSync(fromRoot('src/entries')).map((file) => basena
 const CORE_ROOTS = ['src/load.ts', 'src/backends/select.ts', 'src/schemes/lookup.ts'];
 
 /** A file of its own, because the main entry loads it on demand. */
-const COMBINER = fromRoot('src/hybrid/with-x25519.ts');
+const COMBINER = fromRoot('src/combiner/with-x25519.ts');
 
 export interface Flavour {
   /** Whether the code that loads the addon is included. */

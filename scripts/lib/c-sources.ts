@@ -5,11 +5,13 @@ import { fromRoot } from './paths.js';
 
 // Paths here are relative to the repository's root, so that no build depends on where it runs.
 
-/** Each folder of native/schemes/ becomes one pair of WebAssembly modules. */
-export const FAMILIES = readdirSync(fromRoot('native/schemes')).sort();
+/** A folder of native/families/ with rows of the same name becomes one pair of modules. */
+export const FAMILIES = readdirSync(fromRoot('native/families'))
+  .filter((name) => existsSync(fromRoot(`src/families/${name}.ts`)))
+  .sort();
 
 export function familySources(family: string): string[] {
-  const folder = `native/schemes/${family}`;
+  const folder = `native/families/${family}`;
   return readdirSync(fromRoot(folder))
     .filter((file) => file.endsWith('.c'))
     .map((file) => `${folder}/${file}`);

@@ -1,4 +1,4 @@
-// A probe is a C file of `PROBE(name)` functions (see native/probe/probe.h). Tests and benchmarks use
+// A probe is a C file of `PROBE(name)` functions (see tests/kernels/probe/probe.h). Tests and benchmarks use
 // probes to reach single kernels, which the shipped binaries do not export.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -87,7 +87,7 @@ export async function buildProbe(
   const compiler = findCompiler();
   if (!compiler) throw new Error('Native probes need gcc or clang.');
   const flags = [...(target === 'native-avx2' ? AVX2_FLAGS : BASELINE_FLAGS), ...extraFlags];
-  const objects = await compile(compiler, flags, [...sources, 'native/probe/main.c']);
+  const objects = await compile(compiler, flags, [...sources, 'tests/kernels/probe/main.c']);
   await writeAtomically(output, (temporary) =>
     run(compiler, ['-rdynamic', ...extraFlags, ...objects, '-ldl', '-o', temporary]),
   );

@@ -17,7 +17,7 @@ import type { E8Parameters, LatticeFigures, Sizes } from './types.js';
 
 type SizedFigures = LatticeFigures & { readonly sizes: Sizes };
 
-// Together these keep every transform within 2^22 points. docs/analysis.md lists them.
+// Together these keep every transform within 2^22 points. docs/reference/analysis.md lists them.
 const MAX_N = 2048;
 const MAX_Q = 2 ** 17;
 const MAX_ETA = 32;

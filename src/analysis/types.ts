@@ -44,7 +44,7 @@ export type CustomParameters = RingParameters | E8Parameters | FrodoParameters;
 
 /**
  * `exact`: computed from the true distributions, with no approximation beyond the model that
- * `docs/analysis.md` states. `bound`: in that model the true value is no higher. `estimate`: a
+ * `docs/reference/analysis.md` states. `bound`: in that model the true value is no higher. `estimate`: a
  * heuristic, which may err either way.
  */
 export type Basis = 'exact' | 'bound' | 'estimate';

@@ -8,7 +8,7 @@ export interface Region {
   view(): Uint8Array<ArrayBuffer>;
 }
 
-/** The C interface of native/kem/kem.h, as one of the two bindings offers it. */
+/** The C interface of native/api/kem.h, as one of the two bindings offers it. */
 export interface Host {
   readonly backend: Backend;
   /** Regions are never freed; each scheme takes its own once. */

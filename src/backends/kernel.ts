@@ -4,7 +4,7 @@ import type { SchemeDefinition } from '../schemes/definition.js';
 import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
 import type { Host, Region } from './host.js';
 
-// These two enums and the layout below mirror native/kem/kem.h.
+// These two enums and the layout below mirror native/api/kem.h.
 export enum Operation {
   Generate,
   PreparePublic,

@@ -1,12 +1,13 @@
 // Runs a handshake over a link, and turns it into a channel.
 import { describeType, KemError } from '../errors.js';
+import { nodePrimitives } from '../platform/node.js';
+import type { Primitives } from '../platform/primitives.js';
+import { webPrimitives } from '../platform/web.js';
 import { watchAbort } from './abort.js';
 import { Handshake, MISMATCH_HINT } from './handshake.js';
 import { Link } from './link.js';
-import { nodePrimitives } from './node-primitives.js';
 import { asKemError, OpenChannel, type Session } from './open-channel.js';
 import { readOptions, type Settings } from './options.js';
-import type { Primitives } from './primitives.js';
 import {
   draftRecord,
   isBare,
@@ -17,7 +18,6 @@ import {
 } from './records.js';
 import type { Channel, ChannelOptions, ChannelSocket } from './types.js';
 import { startTimer } from './waiting.js';
-import { webPrimitives } from './web-primitives.js';
 
 /** Asks the application about the peer's key, for only as long as the link lasts. */
 async function askAboutPeer(link: Link, { verifyPeer }: Settings, key: Uint8Array): Promise<void> {

@@ -1,9 +1,9 @@
 import { concatBytes } from '../bytes.js';
 import { KemError } from '../errors.js';
+import { type Primitives, TAG_BYTES } from '../platform/primitives.js';
 import type { Encapsulation, Kem, PublicKey, SecretKey } from '../types.js';
 import type { CipherState } from './cipher-state.js';
 import { messagesOf, protocolNameOf, type Suite, type Token } from './patterns.js';
-import { type Primitives, TAG_BYTES } from './primitives.js';
 import { SymmetricState } from './symmetric-state.js';
 
 export interface HandshakeSettings extends Suite {

@@ -1,8 +1,8 @@
 import { asBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
+import { unshared } from '../platform/primitives.js';
 import { MAX_FRAME_BYTES } from './cipher-state.js';
 import { Fifo, holdingCost } from './fifo.js';
-import { unshared } from './primitives.js';
 import type { ChannelSocket } from './types.js';
 import { Condition, defer, nextTask } from './waiting.js';
 

@@ -1,4 +1,5 @@
 import { KemError } from '../errors.js';
+import { TAG_BYTES } from '../platform/primitives.js';
 import type { Bytes, OwnedBytes } from '../types.js';
 import { watchAbort } from './abort.js';
 import type { CipherState } from './cipher-state.js';
@@ -6,7 +7,6 @@ import { Fifo } from './fifo.js';
 import { Inbox } from './inbox.js';
 import type { Link } from './link.js';
 import type { Limits } from './options.js';
-import { TAG_BYTES } from './primitives.js';
 import {
   draftRecord,
   isBare,

@@ -1,9 +1,9 @@
 import { requireBytes } from '../bytes.js';
 import { describeType, KemError, quote } from '../errors.js';
+import { HASH_BYTES } from '../platform/primitives.js';
 import type { Kem } from '../types.js';
 import type { HandshakeSettings } from './handshake.js';
 import { PATTERNS } from './patterns.js';
-import { HASH_BYTES } from './primitives.js';
 import { contentOf } from './records.js';
 import { checkStaticKem, readKeyPair, readPublicKey } from './static-keys.js';
 import type { ChannelOptions } from './types.js';

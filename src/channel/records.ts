@@ -1,8 +1,8 @@
-// The record layer, as docs/channel.md defines it. A record is a type byte and a body.
+// The record layer, as docs/guides/channel.md defines it. A record is a type byte and a body.
 import { asBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
+import { blankDraft, TAG_BYTES } from '../platform/primitives.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
-import { blankDraft, TAG_BYTES } from './primitives.js';
 import type { Message } from './types.js';
 
 export enum RecordType {

@@ -1,5 +1,5 @@
+import { HASH_BYTES, type Primitives } from '../platform/primitives.js';
 import { CipherState } from './cipher-state.js';
-import { HASH_BYTES, type Primitives } from './primitives.js';
 import type { HashName } from './types.js';
 
 type Block = Uint8Array;

@@ -4,8 +4,8 @@ import { type HybridName, hybridSchemes } from '../schemes/hybrid.js';
 import { findScheme } from '../schemes/lookup.js';
 import type { Kem, LoadOptions } from '../types.js';
 
+export { withX25519 } from '../combiner/with-x25519.js';
 export { KemError, type KemErrorCode } from '../errors.js';
-export { withX25519 } from '../hybrid/with-x25519.js';
 export type * from '../types.js';
 export type { HybridName as KemName };
 

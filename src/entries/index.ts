@@ -49,7 +49,7 @@ export async function loadKem(name: KemName, options?: LoadOptions): Promise<Kem
   const scheme = findScheme(innerName ?? name, allSchemes);
   const kem = await loadScheme(scheme, hosts[scheme.construction], options);
   if (innerName === undefined) return kem;
-  const { withX25519 } = await import('../hybrid/with-x25519.js').catch((cause: unknown) => {
+  const { withX25519 } = await import('../combiner/with-x25519.js').catch((cause: unknown) => {
     throw new KemError(
       'ERR_BACKEND_UNAVAILABLE',
       'The script that holds the X25519 combiner failed to load. Check the connection, and that every chunk of the bundle is deployed.',

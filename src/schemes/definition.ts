@@ -1,6 +1,6 @@
 import type { SchemeInfo } from '../types.js';
 
-/** The C code that runs a scheme. The numbers are those of `kem_constructions` in native/kem/. */
+/** The C code that runs a scheme. The numbers are those of `kem_constructions` in native/api/. */
 export enum Construction {
   NewHopeUsenix,
   NewHope,

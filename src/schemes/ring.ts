@@ -1,6 +1,6 @@
 import type { Construction, SchemeDefinition } from './definition.js';
 
-/** A parameter set of the Ring-LWE engine. `docs/formats.md` says what each number does. */
+/** A parameter set of the Ring-LWE engine. `docs/reference/formats.md` says what each number does. */
 export type RingRow<Name extends string = string> = readonly [
   name: Name,
   /** Separates this set's hashes from every other's. 0 selects the NIST submission's format. */

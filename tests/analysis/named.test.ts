@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { schemes } from 'lattice-kem';
 import { analyze } from 'lattice-kem/analysis';
 import { describe, expect, test } from 'vitest';
-import { SCHEMES_PAGE, withCurrentTables } from '../../scripts/generate-docs.js';
+import { SCHEMES_PAGE, withCurrentTables } from '../../scripts/lib/scheme-tables.js';
 import { expectBits } from './close.js';
 
 const MODELS = ['classical', 'quantum', 'plausible'];
@@ -189,7 +189,7 @@ describe('names', () => {
   });
 });
 
-describe('docs/schemes.md', () => {
+describe('docs/reference/schemes.md', () => {
   const page = readFileSync(SCHEMES_PAGE, 'utf8');
 
   test('is up to date (run `npm run docs` if not)', () => {

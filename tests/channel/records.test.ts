@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { CipherState } from '../../src/channel/cipher-state.js';
 import { Handshake } from '../../src/channel/handshake.js';
 import { Link } from '../../src/channel/link.js';
-import { nodePrimitives } from '../../src/channel/node-primitives.js';
 import { readOptions } from '../../src/channel/options.js';
 import { draftRecord, openRecord, sealRecord } from '../../src/channel/records.js';
-import { webPrimitives } from '../../src/channel/web-primitives.js';
+import { nodePrimitives } from '../../src/platform/node.js';
+import { webPrimitives } from '../../src/platform/web.js';
 import { memoryPair } from './sockets.js';
 import { drain, hex, onBothProviders, optionsFor } from './support.js';
 

@@ -1,6 +1,6 @@
-#include "schemes/akcn/e8.h"
-#include "schemes/newhope/reconcile.h"
-#include "schemes/newhope/repetition.h"
+#include "families/akcn/e8.h"
+#include "families/newhope/reconcile.h"
+#include "families/newhope/repetition.h"
 #include "words.h"
 
 /* Parameter 3 counts records of v, a hint and 32 bytes, which hold the dither and get the key. */

@@ -1,13 +1,13 @@
 /* Each buffer starts with a row of parameters, and the arguments follow. Results replace both. */
-#include "schemes/frodo/frodo.h"
+#include "families/frodo/frodo.h"
+#include "api/kem.h"
 #include "bytes.h"
-#include "kem/kem.h"
+#include "families/frodo/frodo_kem.h"
+#include "families/frodo/noise.h"
+#include "families/frodo/pack.h"
+#include "families/frodo/public_matrix.h"
+#include "families/frodo/stream_pair.h"
 #include "probe/probe.h"
-#include "schemes/frodo/frodo_kem.h"
-#include "schemes/frodo/noise.h"
-#include "schemes/frodo/pack.h"
-#include "schemes/frodo/public_matrix.h"
-#include "schemes/frodo/stream_pair.h"
 
 #define HALF_BUFFER (PROBE_BUFFER_BYTES / 2)
 

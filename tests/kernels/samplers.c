@@ -1,7 +1,7 @@
+#include "families/newhope/parse_tor.h"
 #include "hash/chacha20.h"
 #include "ring/ntt.h"
 #include "sample/binomial.h"
-#include "schemes/newhope/parse_tor.h"
 #include "words.h"
 
 static uniform sampler;

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { addonCompiler } from '../../scripts/build-addon.js';
+import { addonCompiler } from '../../scripts/lib/addon.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 
 /**

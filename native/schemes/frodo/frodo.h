@@ -1,9 +1,0 @@
-/* The key exchange of Bos and others (CCS 2016), as a KEM. docs/frodo.md defines its formats. */
-#ifndef LATTICE_FRODO_H
-#define LATTICE_FRODO_H
-
-#include "kem/construction.h"
-
-extern const kem_construction frodo_construction;
-
-#endif

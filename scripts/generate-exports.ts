@@ -1,0 +1,31 @@
+// Rewrites `exports` and `typesVersions` in package.json from the files in src/entries/.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { ENTRIES } from './lib/bundle-units.js';
+import { fromRoot } from './lib/paths.js';
+
+const declarations = (folder: string, name: string) => `./dist/${folder}/entries/${name}.d.ts`;
+
+/** The first condition that a runtime or bundler knows wins. */
+function conditions(name: string): object {
+  return {
+    types: { require: declarations('types-cjs', name), default: declarations('types', name) },
+    workerd: `./dist/workerd/${name}.js`,
+    module: `./dist/web/${name}.js`,
+    require: `./dist/node/${name}.cjs`,
+    node: `./dist/node/${name}.js`,
+    default: `./dist/web/${name}.js`,
+  };
+}
+
+const path = fromRoot('package.json');
+const manifest: Record<string, unknown> = JSON.parse(readFileSync(path, 'utf8'));
+const subpaths = ENTRIES.filter((name) => name !== 'index');
+manifest.typesVersions = {
+  '*': Object.fromEntries(subpaths.map((name) => [name, [declarations('types-cjs', name)]])),
+};
+manifest.exports = {
+  '.': conditions('index'),
+  ...Object.fromEntries(subpaths.map((name) => [`./${name}`, conditions(name)])),
+  './package.json': './package.json',
+};
+writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);

@@ -1,0 +1,54 @@
+import { concatBytes } from '../bytes.js';
+import { handled } from '../channel/waiting.js';
+import { KemError } from '../errors.js';
+import { HASH_BYTES, type Primitives, TAG_BYTES, unshared } from './primitives.js';
+
+function gcm(iv: Uint8Array, associated?: Uint8Array): AesGcmParams {
+  const parameters = { name: 'AES-GCM', iv: unshared(iv) };
+  return associated ? { ...parameters, additionalData: unshared(associated) } : parameters;
+}
+
+export function webPrimitives(): Primitives {
+  const subtle = globalThis.crypto?.subtle;
+  if (!subtle) {
+    throw new KemError(
+      'ERR_BACKEND_UNAVAILABLE',
+      'The channel needs crypto.subtle, which is missing. Browsers offer it only to pages from https: or localhost.',
+    );
+  }
+  return {
+    async digest(hash, first, second) {
+      return new Uint8Array(await subtle.digest(hash, concatBytes(first, second)));
+    },
+
+    async hkdf(hash, salt, input, count) {
+      const size = HASH_BYTES[hash];
+      const parameters = { name: 'HKDF', hash, salt: unshared(salt), info: new Uint8Array(0) };
+      const key = await subtle.importKey('raw', unshared(input), 'HKDF', false, ['deriveBits']);
+      const output = await subtle.deriveBits(parameters, key, 8 * size * count);
+      return Array.from({ length: count }, (_, at) => new Uint8Array(output, at * size, size));
+    },
+
+    aead(bytes) {
+      const key = handled(
+        subtle.importKey('raw', unshared(bytes), 'AES-GCM', false, ['encrypt', 'decrypt']),
+      );
+      return {
+        async seal(iv, draft, associated) {
+          const plaintext = draft.subarray(0, -TAG_BYTES);
+          const sealing = subtle.encrypt(gcm(iv, associated), await key, unshared(plaintext));
+          return new Uint8Array(await sealing);
+        },
+        async open(iv, sealed, associated) {
+          const opening = subtle.decrypt(gcm(iv, associated), await key, unshared(sealed));
+          return opening.then(
+            (plaintext) => new Uint8Array(plaintext),
+            () => undefined,
+          );
+        },
+        // A CryptoKey cannot be wiped. It cannot be exported either, and goes with this object.
+        destroy() {},
+      };
+    },
+  };
+}

@@ -1,0 +1,159 @@
+/*
+ * Not a KEM: a stand-in that takes X25519's place and commits the fault that its parameter names.
+ * Each check runs it, to show that the check can fail.
+ */
+#include "api/construction.h"
+#include "bytes.h"
+
+#define BYTES 32
+#define DEEP_BYTES 4096
+
+/* Mirrored in ../support/planted.ts. */
+typedef enum {
+  NONE,
+  BRANCH,
+  SELECT,
+  ADDRESS,
+  LENGTH,
+  CALLEE,
+  DIVISION,
+  DECLASSIFIED_SECRET,
+  VERDICT,
+  DEEP_STACK,
+  SCRATCH_COPY,
+  OVERREAD,
+  DIRTY_SLACK,
+  SIGNED_OVERFLOW,
+  OUT_OF_RANGE,
+  DIVERGENCE,
+} fault;
+
+typedef struct {
+  fault fault;
+  uint8_t scratch[256];
+} planted;
+
+static NOINLINE void set_one(volatile uint8_t *byte) {
+  *byte = 1;
+}
+
+static NOINLINE void set_two(volatile uint8_t *byte) {
+  *byte = 2;
+}
+
+static NOINLINE void copy_deep(const uint8_t *secret) {
+  copy_bytes(STACK_ARRAY(uint8_t, opaque(DEEP_BYTES)), secret, BYTES);
+}
+
+static NOINLINE void misbehave(const planted *p, uint8_t *out, const uint8_t *secret) {
+  uint8_t local[BYTES];
+  volatile uint8_t sink = 0;
+  volatile int32_t large = INT32_MAX;
+  copy_bytes(local, secret, BYTES);
+  copy_bytes(out, secret, BYTES);
+  switch (p->fault) {
+  case BRANCH:
+    if (secret[0] & 1) {
+      set_one(&sink);
+    }
+    break;
+  case SELECT:
+    sink = secret[0] & 1 ? 3 : 200;
+    break;
+  case ADDRESS:
+    out[0] ^= p->scratch[secret[0]];
+    break;
+  case LENGTH:
+    wipe_bytes(local, secret[0] & (BYTES - 1));
+    break;
+  case CALLEE:
+    ((void (*[])(volatile uint8_t *)){set_one, set_two})[opaque(secret[0] & 1)](&sink);
+    break;
+  case DIVISION:
+    sink = (uint8_t)(secret[0] / opaque(3));
+    break;
+  case DECLASSIFIED_SECRET:
+    declassify(local, BYTES);
+    break;
+  case VERDICT:
+    (void)reveal(nonzero_mask(secret[0] & 1));
+    break;
+  case DEEP_STACK:
+    copy_deep(secret);
+    break;
+  case SCRATCH_COPY:
+    copy_bytes((uint8_t *)p->scratch, secret, BYTES);
+    break;
+  case OVERREAD:
+    sink = secret[BYTES + KEM_SLACK_BYTES];
+    break;
+  case DIRTY_SLACK:
+    out[BYTES] = 1;
+    break;
+  case SIGNED_OVERFLOW:
+    large = large + secret[0];
+    break;
+  case OUT_OF_RANGE:
+    ASSERT(secret[0] < 128);
+    break;
+  case DIVERGENCE:
+#ifdef __AVX2__
+    out[0] ^= secret[1] == 0xff;
+#endif
+    break;
+  case NONE:
+    break;
+  }
+}
+
+static void setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
+  ((planted *)scheme)->fault = parameters[0];
+  *sizes = (kem_sizes){BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, DEEP_BYTES / 2};
+}
+
+static void generate(const void *scheme, uint8_t *public_key, void *prepared, const uint8_t *seed) {
+  wipe_bytes(public_key, BYTES);
+  misbehave(scheme, prepared, seed);
+}
+
+static kem_status prepare(const void *scheme, void *prepared, const uint8_t *key) {
+  (void)scheme;
+  copy_bytes(prepared, key, BYTES);
+  return KEM_OK;
+}
+
+static void export_secret(const void *scheme, uint8_t *secret_key, const void *prepared) {
+  misbehave(scheme, secret_key, prepared);
+}
+
+static kem_status encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
+                              const uint8_t *public_key, const uint8_t *coins) {
+  copy_bytes(ciphertext, public_key, BYTES);
+  misbehave(scheme, shared_secret, coins);
+  return KEM_OK;
+}
+
+static kem_status encapsulate_prepared(const void *scheme, uint8_t *ciphertext,
+                                       uint8_t *shared_secret, const void *prepared,
+                                       const uint8_t *coins) {
+  return encapsulate(scheme, ciphertext, shared_secret, prepared, coins);
+}
+
+static kem_status decapsulate(const void *scheme, uint8_t *shared_secret, const uint8_t *ciphertext,
+                              const void *prepared) {
+  (void)ciphertext;
+  misbehave(scheme, shared_secret, prepared);
+  return KEM_OK;
+}
+
+const kem_construction x25519_construction = {
+    .scheme_bytes = sizeof(planted),
+    .setup = setup,
+    .generate = generate,
+    .prepare_public = prepare,
+    .prepare_secret = prepare,
+    .export_secret = export_secret,
+    .encapsulate = encapsulate,
+    .encapsulate_prepared = encapsulate_prepared,
+    .decapsulate = decapsulate,
+};

@@ -1,0 +1,39 @@
+import { PARAMETER_WORDS } from '../../../src/backends/kernel.js';
+import { allSchemes } from '../../../src/schemes/catalog.js';
+import { Construction, type SchemeDefinition } from '../../../src/schemes/definition.js';
+import { bareX25519 } from '../../../src/schemes/hybrid.js';
+
+/** What a kernel is told of a scheme. */
+export type Subject = Pick<SchemeDefinition, 'name' | 'construction' | 'parameters'>;
+
+/** Every named scheme, and the bare X25519 that `X25519+<name>` adds to one. */
+export const subjects: readonly Subject[] = [...allSchemes, bareX25519];
+
+/** Unstructured lattices take a hundred times as long as the rest. */
+export function isSlow({ construction }: Subject): boolean {
+  return construction === Construction.Frodo || construction === Construction.FrodoKem;
+}
+
+function bringsNewValue(subject: Subject, index: number): boolean {
+  const earlier = subjects
+    .slice(0, index)
+    .filter(({ construction }) => construction === subject.construction);
+  return subject.parameters.some((value, position) =>
+    earlier.every(({ parameters }) => parameters[position] !== value),
+  );
+}
+
+/** For checks that slow the code down: all fast schemes, and each parameter value of the slow. */
+export const affordableSubjects: readonly Subject[] = subjects.filter(
+  (subject, index) => !isSlow(subject) || bringsNewValue(subject, index),
+);
+
+/** The `scheme_row` of harness/harness.h. It starts as a `kem_context` does. */
+export function encodeRow({ construction, parameters }: Subject): Uint8Array {
+  const row = new Uint16Array(PARAMETER_WORDS + 2);
+  row.set(parameters);
+  row[PARAMETER_WORDS] = construction;
+  return new Uint8Array(row.buffer);
+}
+
+export const PARAMETER_BYTES = 2 * PARAMETER_WORDS;

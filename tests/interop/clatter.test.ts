@@ -1,0 +1,105 @@
+// The peer is clatter under a record layer written from docs/guides/channel.md, sharing no code with ours.
+import { randomBytes } from 'node:crypto';
+import { on } from 'node:events';
+import { loadKem } from 'lattice-kem';
+import { accept, connect } from 'lattice-kem/channel';
+import { describe, expect, test } from 'vitest';
+import { wsPair } from '../channel/sockets.js';
+import { echo, hex, kem, onBothProviders, PATTERNS } from '../channel/support.js';
+import { peers } from './rust-peers.js';
+
+const [READY, BYTES, TEXT, PART, CLOSE] = [0, 1, 2, 3, 4];
+const BODY = 65518;
+const EMPTY = Buffer.alloc(0);
+
+class ClatterPeer {
+  constructor(socket, party) {
+    this.socket = socket;
+    this.party = party;
+    this.frames = on(socket, 'message');
+  }
+
+  async #frame() {
+    return (await this.frames.next()).value[0];
+  }
+
+  async handshake(pattern, initiator) {
+    for (let writing = initiator; !this.party.handshake_hash(); writing = !writing) {
+      if (writing) this.socket.send(this.party.write(EMPTY));
+      else expect(this.party.read(await this.#frame()).length).toBe(0);
+    }
+    for (const sending of pattern === 'pqXX' ? [initiator, !initiator] : [initiator]) {
+      if (sending) this.send(READY);
+      else expect(await this.receive()).toEqual([READY, '']);
+    }
+  }
+
+  send(type, body = EMPTY) {
+    this.socket.send(this.party.write(Buffer.concat([Buffer.of(type), body])));
+  }
+
+  async receive() {
+    const record = this.party.read(await this.#frame());
+    return [record[0], hex(record.subarray(1))];
+  }
+}
+
+async function meet({ pattern, role, psk, hash = 'SHA-256', ephemeral = 'ML-KEM-768' }) {
+  const weStart = role === 'connect';
+  const builder = peers.clatter(Buffer.from('interop'), psk);
+  const theirKey = builder.public_key();
+  const keyPair = kem.generateKeyPair();
+  if (pattern === 'pqNK' && !weStart) builder.pin_peer(keyPair.publicKey);
+  const keys = {
+    pqNN: {},
+    pqNK: weStart ? { peerPublicKey: theirKey } : { keyPair },
+    pqXX: { keyPair, verifyPeer: (key) => hex(key) === hex(theirKey) },
+  }[pattern];
+  const modifier = psk ? `psk${pattern === 'pqXX' ? 3 : 2}` : '';
+  const kems = ephemeral === 'ML-KEM-768' ? 'MLKEM768' : 'MLKEM512+MLKEM768';
+  const name = `Noise_${pattern}${modifier}_${kems}_AESGCM_${hash.replace('-', '')}`;
+  const ephemeralKem = await loadKem(ephemeral);
+  const options = { pattern, kem, ephemeralKem, psk, hash, prologue: 'interop', ...keys };
+
+  const { client, server } = await wsPair();
+  const peer = new ClatterPeer(weStart ? server : client, builder.build(name, !weStart));
+  const [channel] = await Promise.all([
+    weStart ? connect(client, options) : accept(server, options),
+    peer.handshake(pattern, !weStart),
+  ]);
+  expect(channel.protocolName).toBe(name);
+  expect(hex(channel.handshakeHash)).toBe(hex(peer.party.handshake_hash()));
+  if (pattern === 'pqXX') {
+    expect(hex(channel.peerPublicKey)).toBe(hex(theirKey));
+    expect(hex(peer.party.peer_public_key())).toBe(hex(keyPair.publicKey));
+  }
+  return { peer, echoing: echo(channel).then(() => channel.close()) };
+}
+
+const suites = PATTERNS.flatMap((pattern) => [
+  ...['SHA-256', 'SHA-512'].flatMap((hash) => [
+    { label: `${pattern} with ${hash}`, pattern, hash },
+    { label: `${pattern} with ${hash} and a psk`, pattern, hash, psk: randomBytes(32) },
+  ]),
+  ...(pattern === 'pqNN'
+    ? []
+    : [{ label: `${pattern} with two KEMs`, pattern, ephemeral: 'ML-KEM-512' }]),
+]);
+
+onBothProviders(() => {
+  describe.each(['connect', 'accept'])('%s with clatter', (role) => {
+    test.each(suites)('$label', async (suite) => {
+      const { peer, echoing } = await meet({ ...suite, role });
+      const records = [
+        [TEXT, Buffer.from('grüß 😀')],
+        [BYTES, EMPTY],
+        [PART, randomBytes(BODY)],
+        [BYTES, randomBytes(5)],
+        [CLOSE, EMPTY],
+      ];
+      for (const record of records) peer.send(...record);
+      for (const [type, body] of records) expect(await peer.receive()).toEqual([type, hex(body)]);
+      await echoing;
+    });
+  });
+});

@@ -1,0 +1,43 @@
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { findFirefox, openInFirefox } from '../../scripts/lib/firefox.js';
+import { fullReport } from '../package/project.js';
+import { haveChromium } from '../support/chromium.js';
+import { have } from '../support/requirements.js';
+import { outputInChromium, projectWithTarball, STRICT_POLICY, serveFolder } from './support.js';
+
+const project = projectWithTarball();
+
+// With no bundler, a page imports the files by address. An import map would not reach the worker.
+beforeAll(() => {
+  const address = (_, entry = 'index') => `'/node_modules/lattice-kem/dist/web/${entry}.js'`;
+  const source = project.read('exercise.mjs');
+  project.write('exercise.mjs', source.replace(/'lattice-kem(?:\/([\w-]+))?'/g, address));
+});
+
+async function outputInFirefox({ url, posted }) {
+  const firefox = await openInFirefox(`${url}?post`);
+  onTestFinished(() => firefox.close());
+  return Promise.race([posted, firefox.exited.then(() => 'Firefox ended early')]);
+}
+
+describe.each([
+  ['Chromium', haveChromium, ({ url }) => outputInChromium(url)],
+  ['Firefox', have('Firefox (on PATH, or named by FIREFOX)', findFirefox()), outputInFirefox],
+])('%s, from a plain module script', (_, present, outputOf) => {
+  test.runIf(present)("runs in a page and a worker given only 'wasm-unsafe-eval'", async () => {
+    const site = await serveFolder(project.folder);
+    const report = fullReport('wasm-simd');
+    expect(await outputOf(site)).toEqual({ page: report, worker: report });
+    expect(site.requested).toContain('/node_modules/lattice-kem/dist/wasm/ml-kem.simd.js');
+    expect(site.requested.filter((path) => /scalar|dist\/node|prebuilds/.test(path))).toEqual([]);
+  });
+
+  test.runIf(present)('names the cure when the policy blocks WebAssembly', async () => {
+    const error = {
+      code: 'ERR_BACKEND_UNAVAILABLE',
+      message: expect.stringContaining("add 'wasm-unsafe-eval' to script-src"),
+    };
+    const site = await serveFolder(project.folder, STRICT_POLICY);
+    expect(await outputOf(site)).toEqual({ page: error, worker: error });
+  });
+});
