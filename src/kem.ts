@@ -1,6 +1,7 @@
 import { requireBytes } from './bytes.js';
 import type { Engine } from './engine.js';
 import { describeType, KemError } from './errors.js';
+import { type SchemeDefinition, schemeInfo } from './families/definition.js';
 import {
   destroySecret,
   livePrepared,
@@ -10,7 +11,6 @@ import {
   secretStateOf,
 } from './key-objects.js';
 import { fillRandom } from './random.js';
-import { type SchemeDefinition, schemeInfo } from './schemes/definition.js';
 import type { Bytes, Encapsulation, Kem, KeyPair, PublicKey, SecretKey } from './types.js';
 
 /** What a `Kem` needs to know of its scheme, whether a kernel or a combiner runs it. */

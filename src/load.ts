@@ -1,9 +1,10 @@
 import type { Host } from './backends/host.js';
 import { KernelEngine } from './backends/kernel.js';
-import type { HostLoader } from './backends/select.js';
+import { loadHost, type Modules } from './backends/select.js';
 import { describeType, KemError, quote } from './errors.js';
+import type { Family, SchemeDefinition } from './families/definition.js';
+import { findScheme } from './families/lookup.js';
 import { createKem } from './kem.js';
-import type { SchemeDefinition } from './schemes/definition.js';
 import type { Backend, Kem, LoadOptions } from './types.js';
 
 const BACKENDS: readonly Backend[] = ['native-avx2', 'wasm-simd', 'wasm'];
@@ -21,7 +22,7 @@ export function cachedKem(host: Host, name: string, create: () => Kem): Kem {
 
 export async function loadScheme(
   scheme: SchemeDefinition,
-  loadHost: HostLoader,
+  modules: Modules,
   options: LoadOptions = {},
 ): Promise<Kem> {
   if (typeof options !== 'object' || options === null) {
@@ -43,6 +44,16 @@ export async function loadScheme(
       `${scheme.name} is meant to be broken and protects nothing. Pass { allowInsecure: true } to study it.`,
     );
   }
-  const host = await loadHost(backend);
+  const host = await loadHost(modules, backend);
   return cachedKem(host, scheme.name, () => createKem(scheme, new KernelEngine(host, scheme)));
+}
+
+/** The `loadKem` of a family's own entry point. */
+export async function loadFromFamily(
+  { name: entry, schemes, scalar }: Family,
+  simd: Modules['simd'],
+  name: string,
+  options?: LoadOptions,
+): Promise<Kem> {
+  return loadScheme(findScheme(name, schemes, `lattice-kem/${entry}`), { simd, scalar }, options);
 }

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fromRoot } from '../../scripts/lib/paths.js';
-import { frodoSchemes } from '../../src/schemes/frodo.js';
-import { mlKemSchemes } from '../../src/schemes/ml-kem.js';
+import { frodoFamily } from '../../src/families/frodo.js';
+import { mlKemFamily } from '../../src/families/ml-kem.js';
 import type { Lengths, SchemeInfo } from '../../src/types.js';
 
 /** A KEM whose randomness is the caller's, with seeds and coins laid out as in lattice-kem. */
@@ -88,9 +88,9 @@ export function loadRustPeers(): RustPeers | undefined {
         encapsulate: (publicKey, coins) => crate.ml_kem_encapsulate(size, publicKey, coins),
         decapsulate: (ciphertext, key) => crate.ml_kem_decapsulate(size, ciphertext, key),
       };
-      return splitResults(kem, name, mlKemSchemes);
+      return splitResults(kem, name, mlKemFamily.schemes);
     },
-    frodoKem: (name) => splitResults(new crate.Frodo(name), name, frodoSchemes),
+    frodoKem: (name) => splitResults(new crate.Frodo(name), name, frodoFamily.schemes),
     clatter: (prologue, psk) => new crate.NoiseBuilder(prologue, psk),
   };
 }

@@ -1,4 +1,5 @@
 import { schemes } from 'lattice-kem';
+import { allGroups } from '../../src/families/catalog.js';
 
 export type Scheme = (typeof schemes)[number];
 
@@ -10,15 +11,7 @@ export interface Family {
   readonly members: readonly Scheme[];
 }
 
-function family(id: string, label: string, names: RegExp, summary: string): Family {
-  return { id, label, summary, members: schemes.filter(({ name }) => names.test(name)) };
-}
-
-export const families: readonly Family[] = [
-  family('hybrid', 'Hybrid', /^X/, 'ML-KEM-768 with X25519: secure while either one holds.'),
-  family('ml-kem', 'ML-KEM', /^ML-KEM/, 'Module-LWE, as standardised in FIPS 203.'),
-  family('frodokem', 'FrodoKEM', /^e?FrodoKEM/, 'Plain LWE with no ring: cautious, and large.'),
-  family('newhope', 'NewHope', /^(NewHope|JarJar)/, 'Ring-LWE with binomial noise.'),
-  family('akcn', 'AKCN-E8', /^AKCN/, 'Ring-LWE that corrects errors with the E8 lattice.'),
-  family('frodo', 'Frodo', /^Frodo-/, 'The plain-LWE exchange of 2016 that FrodoKEM grew from.'),
-];
+export const families: readonly Family[] = allGroups().map(({ sets, ...heading }) => {
+  const names = sets.flatMap((set) => set.schemes.map(({ name }) => name));
+  return { ...heading, members: schemes.filter(({ name }) => names.includes(name)) };
+});

@@ -31,6 +31,8 @@ export async function buildAssets(pinnedKey: Uint8Array): Promise<Map<string, As
     entryPoints: ['main.ts', 'compare/worker.ts', 'styles/main.css', 'icon.svg'],
     entryNames: '[name]',
     loader: { '.svg': 'copy' },
+    // Only the rows of src/families/ are used, and not the loaders beside them.
+    external: ['*.wasm'],
     outdir: 'out',
     bundle: true,
     format: 'esm',

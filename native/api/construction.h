@@ -34,7 +34,7 @@ typedef struct {
  */
 typedef struct {
   size_t scheme_bytes;
-  /* `parameters` is a row from src/schemes/, and `scheme` starts out zeroed. */
+  /* `parameters` is a row from src/families/, and `scheme` starts out zeroed. */
   void (*setup)(void *scheme, kem_sizes *sizes, const uint16_t *parameters);
   void (*generate)(const void *scheme, uint8_t *public_key, void *prepared_secret,
                    const uint8_t *seed);

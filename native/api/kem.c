@@ -1,25 +1,15 @@
 #include "kem.h"
 #include "bytes.h"
+#include "constructions.h"
 #include "hash/keccak.h"
 #include "simd/simd.h"
 
 /* Weak, so that each WebAssembly module links only its own family and the others are null. */
-extern const kem_construction newhope_usenix_construction __attribute__((weak));
-extern const kem_construction newhope_construction __attribute__((weak));
-extern const kem_construction akcn_e8_construction __attribute__((weak));
-extern const kem_construction frodo_construction __attribute__((weak));
-extern const kem_construction frodo_kem_construction __attribute__((weak));
-extern const kem_construction ml_kem_construction __attribute__((weak));
-extern const kem_construction x_wing_construction __attribute__((weak));
-extern const kem_construction x25519_ml_kem_construction __attribute__((weak));
-extern const kem_construction x25519_construction __attribute__((weak));
+#define DECLARE(name) extern const kem_construction name __attribute__((weak));
+EACH_CONSTRUCTION(DECLARE)
 
-/* In the order of `Construction` in src/schemes/definition.ts. */
-static const kem_construction *const kem_constructions[] = {
-    &newhope_usenix_construction, &newhope_construction,       &akcn_e8_construction,
-    &frodo_construction,          &frodo_kem_construction,     &ml_kem_construction,
-    &x_wing_construction,         &x25519_ml_kem_construction, &x25519_construction,
-};
+#define ADDRESS(name) &name,
+static const kem_construction *const kem_constructions[] = {EACH_CONSTRUCTION(ADDRESS)};
 
 #define HASH_STACK_BYTES 2048
 

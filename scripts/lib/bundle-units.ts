@@ -11,7 +11,7 @@ export const TARGET = 'es2022';
 export const ENTRIES = readdirSync(fromRoot('src/entries')).map((file) => basename(file, '.ts'));
 
 /** core.js holds these and all that they import. Any other module is copied into each user. */
-const CORE_ROOTS = ['src/load.ts', 'src/backends/select.ts', 'src/schemes/lookup.ts'];
+const CORE_ROOTS = ['src/load.ts'];
 
 /** A file of its own, because the main entry loads it on demand. */
 const COMBINER = fromRoot('src/combiner/with-x25519.ts');

@@ -12,13 +12,6 @@ export interface FrodoSet extends FrodoParameters {
   readonly renyiOrder: number;
 }
 
-/** The weights that a sampler's thresholds give to 16 random bits, one of which is the sign. */
-export function thresholdWeights(thresholds: readonly number[]): number[] {
-  return [...thresholds, 2 ** 15 - 1].map((threshold, magnitude) =>
-    magnitude === 0 ? 2 * (threshold + 1) : threshold - (thresholds[magnitude - 1] as number),
-  );
-}
-
 function frodoTail({ kind, n, q, bitsPerEntry }: FrodoSet, noise: Law): Tail {
   const sum: Sum = [
     [2 * n, productLaw(noise, noise)],

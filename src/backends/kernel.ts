@@ -1,6 +1,6 @@
 import type { Engine } from '../engine.js';
 import { KemError } from '../errors.js';
-import type { SchemeDefinition } from '../schemes/definition.js';
+import type { SchemeDefinition } from '../families/definition.js';
 import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
 import type { Host, Region } from './host.js';
 

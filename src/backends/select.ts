@@ -4,17 +4,20 @@ import { nativeHost } from './native.js';
 import { hasWorkingSimd } from './simd-probe.js';
 import { type WasmImport, wasmHost } from './wasm.js';
 
-/** Gives the named backend for one family, or else the fastest that works. */
-export type HostLoader = (backend: Backend | undefined) => Host | Promise<Host>;
+/** The two WebAssembly builds of one set of kernels. */
+export interface Modules {
+  readonly simd: WasmImport;
+  readonly scalar: WasmImport;
+}
 
-export function hostLoader(modules: Record<'wasm-simd' | 'wasm', WasmImport>): HostLoader {
-  const instance = (backend: 'wasm-simd' | 'wasm') => wasmHost(backend, modules[backend]);
-  return (backend) => {
-    if (backend) return backend === 'native-avx2' ? nativeHost() : instance(backend);
-    try {
-      return nativeHost();
-    } catch {
-      return instance(hasWorkingSimd() ? 'wasm-simd' : 'wasm');
-    }
-  };
+/** Gives the named backend for some kernels, or else the fastest that works. */
+export function loadHost(modules: Modules, backend?: Backend): Host | Promise<Host> {
+  const instance = (name: 'wasm-simd' | 'wasm') =>
+    wasmHost(name, name === 'wasm' ? modules.scalar : modules.simd);
+  if (backend) return backend === 'native-avx2' ? nativeHost() : instance(backend);
+  try {
+    return nativeHost();
+  } catch {
+    return instance(hasWorkingSimd() ? 'wasm-simd' : 'wasm');
+  }
 }

@@ -1,19 +1,12 @@
 // Checks on long-term keys and on the schemes that may have them.
 import { asBytes, requireBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
+import { longTermObjection } from '../families/uses.js';
 import type { Kem, PublicKey, SecretKey } from '../types.js';
 import type { HandshakeSettings } from './handshake.js';
 
-/** Anyone can submit ciphertexts to a long-term key, so its scheme must be IND-CCA without limit. */
-function unfitness({ name, reusable }: Kem): string | undefined {
-  if (!reusable) return 'its keys are single-use';
-  if (name.includes('eFrodoKEM')) return 'its keys may take only 255 ciphertexts';
-  if (name === 'X25519MLKEM768') return 'its ciphertexts are malleable outside TLS';
-  return undefined;
-}
-
 export function checkStaticKem(kem: Kem): void {
-  const reason = unfitness(kem);
+  const reason = longTermObjection(kem);
   if (!reason) return;
   throw new KemError(
     'ERR_UNSUPPORTED_SCHEME',

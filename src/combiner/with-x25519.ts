@@ -1,11 +1,11 @@
 import type { Host } from '../backends/host.js';
 import { KernelEngine } from '../backends/kernel.js';
+import { loadHost } from '../backends/select.js';
 import type { Engine } from '../engine.js';
-import { hybridHost } from '../families/hybrid.js';
+import { bareX25519, hybridFamily } from '../families/hybrid.js';
+import { innerSchemeName, nestedHybridError } from '../families/lookup.js';
 import { createKem, internalsOf, type KemTraits } from '../kem.js';
 import { cachedKem } from '../load.js';
-import { bareX25519, nestedHybridError } from '../schemes/hybrid.js';
-import { innerSchemeName } from '../schemes/lookup.js';
 import type { Kem } from '../types.js';
 import { CombinerEngine, DIGEST_BYTES, SEED_BYTES, X25519_BYTES } from './combiner.js';
 
@@ -51,7 +51,8 @@ export async function withX25519(kem: Kem): Promise<Kem> {
   const inner = internalsOf(kem);
   const traits = hybridTraits(inner.traits);
   if (innerSchemeName(inner.traits.name) !== undefined) throw nestedHybridError(traits.name);
-  const host = await hybridHost(inner.engine.backend);
+  const simd = () => import('../../wasm/hybrid.simd.wasm');
+  const host = await loadHost({ simd, scalar: hybridFamily.scalar }, inner.engine.backend);
   return cachedKem(host, traits.name, () =>
     createKem(traits, new CombinerEngine(traits.name, host, inner, x25519Engine(host))),
   );

@@ -3,7 +3,7 @@ import { customFigures } from '../analysis/custom.js';
 import { namedFigures } from '../analysis/named.js';
 import type { Analysis, CustomParameters } from '../analysis/types.js';
 import { describeType, KemError } from '../errors.js';
-import type { KemName } from '../schemes/catalog.js';
+import type { KemName } from '../families/catalog.js';
 
 export type {
   Analysis,
@@ -21,7 +21,7 @@ export type {
   Sizes,
 } from '../analysis/types.js';
 export { KemError, type KemErrorCode } from '../errors.js';
-export type { KemName } from '../schemes/catalog.js';
+export type { KemName } from '../families/catalog.js';
 
 /** Results for named schemes share their parts, so a caller must not be able to change them. */
 function deepFreeze<Value extends object>(value: Value): Value {

@@ -1,32 +1,17 @@
-import type { HostLoader } from '../backends/select.js';
 import { KemError } from '../errors.js';
-import { akcnHost } from '../families/akcn.js';
-import { frodoHost } from '../families/frodo.js';
-import { hybridHost } from '../families/hybrid.js';
-import { mlKemHost } from '../families/ml-kem.js';
-import { newHopeHost } from '../families/newhope.js';
+import { allSchemes, families, type KemName } from '../families/catalog.js';
+import { schemeInfo } from '../families/definition.js';
+import { findKem } from '../families/lookup.js';
 import { loadScheme } from '../load.js';
-import { allSchemes, type KemName } from '../schemes/catalog.js';
-import { Construction, schemeInfo } from '../schemes/definition.js';
-import { nestedHybridError } from '../schemes/hybrid.js';
-import { findScheme, innerSchemeName } from '../schemes/lookup.js';
 import type { Kem, LoadOptions, SchemeInfo } from '../types.js';
 
 export { KemError, type KemErrorCode } from '../errors.js';
-export type { KemName, SchemeName } from '../schemes/catalog.js';
+export type { KemName, SchemeName } from '../families/catalog.js';
 export type * from '../types.js';
 
-const hosts: Record<Construction, HostLoader> = {
-  [Construction.NewHopeUsenix]: newHopeHost,
-  [Construction.NewHope]: newHopeHost,
-  [Construction.AkcnE8]: akcnHost,
-  [Construction.Frodo]: frodoHost,
-  [Construction.FrodoKem]: frodoHost,
-  [Construction.MlKem]: mlKemHost,
-  [Construction.XWing]: hybridHost,
-  [Construction.X25519MlKem768]: hybridHost,
-  [Construction.X25519]: hybridHost,
-};
+const loadable = families.flatMap(([family, simd]) =>
+  family.schemes.map((scheme) => ({ ...scheme, modules: { simd, scalar: family.scalar } })),
+);
 
 /** Every named scheme, with its sizes and status. Reading it loads no kernel. */
 export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Object.freeze(
@@ -44,11 +29,9 @@ export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Obj
  * const same = kem.decapsulate(ciphertext, secretKey);
  */
 export async function loadKem(name: KemName, options?: LoadOptions): Promise<Kem> {
-  const innerName = innerSchemeName(name);
-  if (innerSchemeName(innerName) !== undefined) throw nestedHybridError(name);
-  const scheme = findScheme(innerName ?? name, allSchemes);
-  const kem = await loadScheme(scheme, hosts[scheme.construction], options);
-  if (innerName === undefined) return kem;
+  const { scheme, combined } = findKem(name, loadable);
+  const kem = await loadScheme(scheme, scheme.modules, options);
+  if (!combined) return kem;
   const { withX25519 } = await import('../combiner/with-x25519.js').catch((cause: unknown) => {
     throw new KemError(
       'ERR_BACKEND_UNAVAILABLE',

@@ -1,6 +1,6 @@
 import { type KemName, loadKem } from 'lattice-kem/frodo';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { frodoRows, frodoSchemes } from '../../src/schemes/frodo.js';
+import { frodoFamily, frodoRows } from '../../src/families/frodo.js';
 import {
   addProduct,
   pack,
@@ -13,7 +13,9 @@ import {
 import { testedBackends } from '../support/requirements.js';
 
 const backends = testedBackends();
-const kemNames = frodoSchemes.filter((scheme) => scheme.reusable).map((scheme) => scheme.name);
+const kemNames = frodoFamily.schemes
+  .filter((scheme) => scheme.reusable)
+  .map((scheme) => scheme.name);
 const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex');
 
 describe.each(backends)('%s', (backend) => {

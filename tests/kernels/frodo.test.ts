@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { frodoKemRows, frodoRows, frodoSchemes } from '../../src/schemes/frodo.js';
+import { frodoFamily, frodoKemRows, frodoRows } from '../../src/families/frodo.js';
 import { describeProbe } from '../support/probes.js';
 import {
   addProduct,
@@ -107,7 +107,7 @@ describeProbe('tests/kernels/frodo.c', (probe) => {
   });
 
   // An eFrodoKEM set needs what its salted twin does, less the salt.
-  const largest = frodoSchemes.filter(({ name }) => !name.startsWith('e'));
+  const largest = frodoFamily.schemes.filter(({ name }) => !name.startsWith('e'));
   test.each(largest)('$name wipes all the stack it uses, and fits in 256 KB', (scheme) => {
     const { output } = probe('measure_memory', {
       input: withParameters(scheme.parameters),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { akcnRows } from '../../src/schemes/akcn.js';
-import { newHopeRows } from '../../src/schemes/newhope.js';
+import { akcnRows } from '../../src/families/akcn.js';
+import { newHopeRows } from '../../src/families/newhope.js';
 import { describeProbe } from '../support/probes.js';
 import { seededIntegers } from '../support/random.js';
 import { callWithWords, mod } from './support.js';

@@ -14,7 +14,7 @@
 #define SEED_A_BYTES 16
 #define MAX_THRESHOLDS 12
 
-/* A row of src/schemes/frodo.ts. */
+/* A row of src/families/frodo.ts. */
 typedef struct {
   uint16_t n;     /* a multiple of 16, at most AES_GRID_MAX_WIDTH */
   uint16_t log_q; /* 9 to 16 */

@@ -1,7 +1,7 @@
 // The calls that every check makes. Their expected outcomes come from a WebAssembly module.
 import { createHash } from 'node:crypto';
 import { Operation } from '../../../src/backends/kernel.js';
-import { bareX25519 } from '../../../src/schemes/hybrid.js';
+import { bareX25519 } from '../../../src/families/hybrid.js';
 import { isSlow, type Subject } from './subjects.js';
 import {
   committedModule,

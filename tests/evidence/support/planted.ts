@@ -3,7 +3,7 @@ import { linkedSources } from '../../../scripts/lib/c-sources.js';
 import { compile, linkWasm, WASM_VARIANTS } from '../../../scripts/lib/compile.js';
 import { fromRoot } from '../../../scripts/lib/paths.js';
 import { EMSCRIPTEN, ensureTool } from '../../../scripts/lib/toolchain.js';
-import { Construction } from '../../../src/schemes/definition.js';
+import { Construction } from '../../../src/families/constructions.js';
 import { type Experiment, experiments } from './experiments.js';
 import type { Subject } from './subjects.js';
 

@@ -1,4 +1,4 @@
-import { Construction } from '../../../src/schemes/definition.js';
+import { Construction } from '../../../src/families/constructions.js';
 import type { Subject } from './subjects.js';
 
 export interface StackUse {

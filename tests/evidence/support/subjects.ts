@@ -1,7 +1,8 @@
 import { PARAMETER_WORDS } from '../../../src/backends/kernel.js';
-import { allSchemes } from '../../../src/schemes/catalog.js';
-import { Construction, type SchemeDefinition } from '../../../src/schemes/definition.js';
-import { bareX25519 } from '../../../src/schemes/hybrid.js';
+import { allSchemes } from '../../../src/families/catalog.js';
+import { Construction } from '../../../src/families/constructions.js';
+import type { SchemeDefinition } from '../../../src/families/definition.js';
+import { bareX25519 } from '../../../src/families/hybrid.js';
 
 /** What a kernel is told of a scheme. */
 export type Subject = Pick<SchemeDefinition, 'name' | 'construction' | 'parameters'>;

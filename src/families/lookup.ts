@@ -49,9 +49,26 @@ export function findScheme<Scheme extends Named>(
 
 const HYBRID_PREFIX = 'x25519+';
 
+export function nestedHybridError(name: string): KemError {
+  return new KemError(
+    'ERR_UNSUPPORTED_SCHEME',
+    `Expected X25519 to be added to a scheme once, got ${quote(name)}. Generic hybrids do not nest.`,
+  );
+}
+
 /** The inner scheme's name if `name` is `X25519+<name>`. */
 export function innerSchemeName(name: unknown): string | undefined {
   return typeof name === 'string' && name.toLowerCase().startsWith(HYBRID_PREFIX)
     ? name.slice(HYBRID_PREFIX.length)
     : undefined;
+}
+
+/** As `findScheme`, for a name that may ask for the generic hybrid of a scheme. */
+export function findKem<Scheme extends Named>(
+  name: string,
+  known: readonly Scheme[],
+): { scheme: Scheme; combined: boolean } {
+  const innerName = innerSchemeName(name);
+  if (innerSchemeName(innerName) !== undefined) throw nestedHybridError(name);
+  return { scheme: findScheme(innerName ?? name, known), combined: innerName !== undefined };
 }

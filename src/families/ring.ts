@@ -1,4 +1,5 @@
-import type { Construction, SchemeDefinition } from './definition.js';
+import type { Construction } from './constructions.js';
+import type { SchemeDefinition } from './definition.js';
 
 /** A parameter set of the Ring-LWE engine. `docs/reference/formats.md` says what each number does. */
 export type RingRow<Name extends string = string> = readonly [
@@ -22,7 +23,7 @@ type Form = 'CPA' | 'CCA';
 const SEED_BYTES = 32;
 const TAG_BYTES = 32;
 
-function ringScheme<Name extends string>(
+export function ringScheme<Name extends string>(
   [name, id, n, q, etaSecret, etaError, du, dv, kappa]: RingRow<Name>,
   construction: Construction,
   form: Form,

@@ -1,0 +1,90 @@
+// The shapes in which a family's file states its facts. It exports them in three parts, so that a
+// bundle holds only the parts that it uses: `Family`, `Uses` and `SchemeGroup`.
+import type { FrodoSet } from '../analysis/frodo.js';
+import type { E8Parameters, RingParameters } from '../analysis/types.js';
+import type { WasmImport } from '../backends/wasm.js';
+import type { SchemeInfo } from '../types.js';
+import type { Construction } from './constructions.js';
+
+/** One named scheme: what users see of it, and what its kernel is told. */
+export interface SchemeDefinition<Name extends string = string> extends SchemeInfo {
+  readonly name: Name;
+  /** Other names that load it. */
+  readonly aliases?: readonly string[];
+  readonly construction: Construction;
+  /** 16-bit words, in the order of the construction's parameter struct. */
+  readonly parameters: readonly number[];
+  /** Keys remember their seed, and `importSecretKey` takes one. */
+  readonly storedAsSeed?: boolean;
+  /** Explains a wrong ciphertext length that points to a known mix-up. */
+  readonly ciphertextHints?: Readonly<Record<number, string>>;
+}
+
+/** What it takes to load the schemes that share a pair of WebAssembly modules. */
+export interface Family<Name extends string = string> {
+  /** The name of its entry point, its modules and its folder in native/families/. */
+  readonly name: string;
+  readonly schemes: readonly SchemeDefinition<Name>[];
+  /** The module without SIMD, which few runtimes need, so it is always fetched on demand. */
+  readonly scalar: WasmImport;
+}
+
+/** What HPKE, key files and the channel need to know of a scheme. Most schemes state nothing. */
+export interface Uses {
+  /** Its id in IANA's registry of HPKE KEMs. */
+  readonly hpkeId?: number;
+  /** How many ciphertexts one key may take, where that is limited. */
+  readonly maxCiphertexts?: number;
+  /** Its secret does not bind the whole ciphertext. */
+  readonly malleable?: boolean;
+  /** Its OID, and what PKCS#8's `privateKey` holds. */
+  readonly der?: {
+    readonly oid: string;
+    /** The bare seed, RFC 9935's choice of seed and expanded key, or the key in an OCTET STRING. */
+    readonly secret: 'seed' | 'choice' | 'octets';
+  };
+  /** The `alg` of its JWKs in a standard or draft. The first is written, and all are read. */
+  readonly jwkNames?: readonly [string, ...string[]];
+  /** Its keys are age's post-quantum keys. */
+  readonly age?: boolean;
+}
+
+/** The lattice problem and the decoder of a parameter set, as the analysis takes them. */
+export type Lattice =
+  | RingParameters
+  | E8Parameters
+  | FrodoSet
+  | { readonly kind: 'reconciliation'; readonly n: number; readonly eta: number }
+  | {
+      readonly kind: 'module';
+      readonly rank: number;
+      readonly eta1: number;
+      readonly du: number;
+      readonly dv: number;
+    };
+
+/** Schemes that differ only in hashing, salt or how the public part is expanded. */
+export interface ParameterSet {
+  readonly schemes: readonly SchemeDefinition[];
+  readonly lattice: Lattice;
+  /** For a hybrid, the name of the scheme that is its post-quantum half. */
+  readonly latticePart?: string;
+}
+
+/** Schemes that the docs and the demo show under one heading. */
+export interface SchemeGroup {
+  readonly id: string;
+  readonly label: string;
+  readonly summary: string;
+  readonly sets: readonly ParameterSet[];
+}
+
+/** The public part of a scheme, frozen. */
+export function schemeInfo<Scheme extends SchemeInfo>({
+  name,
+  status,
+  reusable,
+  lengths,
+}: Scheme): SchemeInfo & { readonly name: Scheme['name'] } {
+  return Object.freeze({ name, status, reusable, lengths: Object.freeze({ ...lengths }) });
+}
