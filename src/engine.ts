@@ -1,4 +1,15 @@
+import { KemError, type KemErrorCode } from './errors.js';
 import type { Backend, Encapsulation, OwnedBytes } from './types.js';
+
+/** What an engine has worked out ahead for one public key. It is public, and only for its maker. */
+export type Table = object;
+
+export type TableUse = 'generate' | 'encapsulate' | 'decapsulate';
+
+export interface Generated {
+  publicKey: OwnedBytes;
+  preparedSecret: Uint8Array;
+}
 
 /**
  * One scheme's operations on inputs whose type and length have been checked. "Prepared" keys are the
@@ -6,13 +17,28 @@ import type { Backend, Encapsulation, OwnedBytes } from './types.js';
  */
 export interface Engine {
   readonly backend: Backend;
-  generate(seed: Uint8Array): { publicKey: OwnedBytes; preparedSecret: Uint8Array };
+  /** With a table, the new key takes the public seed of the table's key. */
+  generate(seed: Uint8Array, table?: Table): Generated;
   preparePublic(publicKey: Uint8Array): Uint8Array;
   prepareSecret(secretKey: Uint8Array): Uint8Array;
   exportSecret(preparedSecret: Uint8Array): OwnedBytes;
+  /** Only for a reusable scheme. */
+  exportPublic(preparedSecret: Uint8Array): OwnedBytes;
+  /** Takes a valid key. Gives nothing if the scheme has no table for that use. */
+  precompute(publicKey: Uint8Array, use: TableUse): Table | undefined;
   encapsulate(publicKey: Uint8Array, coins: Uint8Array): Encapsulation;
-  encapsulatePrepared(preparedPublic: Uint8Array, coins: Uint8Array): Encapsulation;
-  decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array): OwnedBytes;
+  encapsulatePrepared(preparedPublic: Uint8Array, coins: Uint8Array, table?: Table): Encapsulation;
+  decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array, table?: Table): OwnedBytes;
   /** Wipes a prepared secret key that will not be used again. */
   discard(preparedSecret: Uint8Array): void;
+}
+
+/** An engine's refusal of an input. `problem` stands apart, for a hybrid to put its own name to. */
+export class Refusal extends KemError {
+  readonly problem: string;
+
+  constructor(code: KemErrorCode, scheme: string, problem: string) {
+    super(code, `${scheme}: ${problem}`);
+    this.problem = problem;
+  }
 }

@@ -13,6 +13,7 @@ export type KemErrorCode =
   | 'ERR_RANDOM_UNAVAILABLE'
   | 'ERR_INVALID_ENCODING'
   | 'ERR_ENCRYPTED_KEY'
+  | 'ERR_WRONG_PASSPHRASE'
   | 'ERR_INPUT_TOO_LARGE'
   | 'ERR_INVALID_PARAMETERS'
   | 'ERR_PARAMETERS_TOO_LARGE'
@@ -57,4 +58,24 @@ export function describeType(value: unknown): string {
 export function quote(value: unknown): string {
   if (typeof value !== 'string') return describeType(value);
   return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+}
+
+/** Names the usual ways to end up with a value that is neither bytes, a key nor a `Kem`. */
+function cure(expected: string, value: unknown): string {
+  if (value instanceof Promise) return '; await it first';
+  if (!/Key|ArrayBuffer/.test(expected)) return '';
+  if (typeof value === 'string') {
+    return value.includes('-----BEGIN')
+      ? '; read a PEM with readPublicKey or readSecretKey from lattice-kem/keys'
+      : '; decode hex or base64 text first';
+  }
+  return describeType(value) === 'an Object' && Object.keys(value as object).length === 0
+    ? '. A key object becomes {} in JSON, IndexedDB and postMessage: store its export() instead'
+    : '';
+}
+
+/** `label` starts the message, as in "ML-KEM-768: ciphertext". */
+export function wrongType(label: string, expected: string, value: unknown): KemError {
+  const message = `${label} must be ${expected}, got ${describeType(value)}`;
+  return new KemError('ERR_INVALID_TYPE', message + cure(expected, value));
 }

@@ -1,17 +1,20 @@
+import { checkOptions, requireKem } from './arguments.js';
 import { requireBytes } from './bytes.js';
-import type { Engine } from './engine.js';
-import { describeType, KemError } from './errors.js';
+import type { Engine, Table } from './engine.js';
+import { KemError, wrongType } from './errors.js';
 import { type SchemeDefinition, schemeInfo } from './families/definition.js';
 import {
+  createPublicKey,
+  createSecretKey,
   destroySecret,
   livePrepared,
-  PublicKeyObject,
+  type PublicState,
   publicStateOf,
-  SecretKeyObject,
+  type SecretState,
   secretStateOf,
 } from './key-objects.js';
 import { fillRandom } from './random.js';
-import type { Bytes, Encapsulation, Kem, KeyPair, PublicKey, SecretKey } from './types.js';
+import type { Encapsulation, ImportOptions, Kem, KeyPair } from './types.js';
 
 /** What a `Kem` needs to know of its scheme, whether a kernel or a combiner runs it. */
 export type KemTraits = Omit<SchemeDefinition, 'construction' | 'parameters'>;
@@ -19,23 +22,34 @@ export type KemTraits = Omit<SchemeDefinition, 'construction' | 'parameters'>;
 export interface KemInternals {
   readonly traits: KemTraits;
   readonly engine: Engine;
+  /** `generateKeyPair`, around the public seed of a table from `engine.precompute`. */
+  generateKeyPair(table?: Table): KeyPair;
   encapsulateWithCoins(publicKey: unknown, coins: unknown): Encapsulation;
 }
 
 /** Registered, like the symbols of key objects, to work across copies of the package. */
-const INTERNALS = Symbol.for('lattice-kem.kem.1');
+const INTERNALS = Symbol.for('lattice-kem.kem.2');
 
 export function internalsOf(kem: unknown): KemInternals {
-  const internals = (kem as { [INTERNALS]?: KemInternals } | undefined)?.[INTERNALS];
-  if (internals) return internals;
-  const hint = kem instanceof Promise ? '; await it first' : '';
-  throw new KemError(
-    'ERR_INVALID_TYPE',
-    `Expected a Kem from loadKem, got ${describeType(kem)}${hint}`,
-  );
+  const internals = (requireKem(kem) as { [INTERNALS]?: () => KemInternals })[INTERNALS];
+  if (internals) return internals();
+  throw wrongType('The first argument', 'a Kem from loadKem', kem);
 }
 
-/** Puts argument checks, randomness and key ownership around an engine. */
+/** `list.map(kem.importPublicKey)` passes an index where the options go. */
+function wantsTable(options: ImportOptions | number | undefined): boolean {
+  if (options === undefined || options === null || typeof options === 'number') return false;
+  checkOptions(options, ['precompute']);
+  const { precompute = false } = options;
+  if (typeof precompute === 'boolean') return precompute;
+  throw wrongType('precompute', 'a boolean', precompute);
+}
+
+/**
+ * Puts argument checks, randomness and key ownership around an engine. Each method first does all
+ * that can run the caller's code (options, key objects, the random source), and only then takes its
+ * views of the bytes and begins to work.
+ */
 export function createKem(traits: KemTraits, engine: Engine): Kem {
   const { name, lengths, reusable, storedAsSeed } = traits;
   const freshSeed = new Uint8Array(lengths.seed);
@@ -63,75 +77,116 @@ export function createKem(traits: KemTraits, engine: Engine): Kem {
     lengths.secretKey,
   );
 
-  function checkScheme(kind: string, scheme: string): void {
-    if (scheme === name) return;
+  function checkScheme<State extends { scheme: string }>(kind: string, state: State): State {
+    if (state.scheme === name) return state;
     throw new KemError(
       'ERR_INVALID_KEY',
-      `${name}: expected its own ${kind}, got one for ${scheme}`,
+      `${name}: expected its own ${kind}, got one for ${state.scheme}`,
     );
   }
 
-  function derive(seed: Uint8Array): KeyPair {
-    // Copied first, so that the key and the seed it remembers agree even over shared memory.
-    const kept = storedAsSeed ? new Uint8Array(seed) : undefined;
-    const { publicKey, preparedSecret } = engine.generate(kept ?? seed);
-    return { publicKey, secretKey: new SecretKeyObject(name, engine, preparedSecret, kept) };
+  function secretState(secretKey: unknown, position: string): SecretState {
+    const state = secretStateOf(secretKey);
+    if (state) return checkScheme('secret key', state);
+    const expected = 'a SecretKey from generateKeyPair or importSecretKey';
+    throw wrongType(`${name}: the ${position} argument`, expected, secretKey);
   }
 
-  function encapsulateTo(publicKey: unknown, coins: Uint8Array): Encapsulation {
-    const state = ArrayBuffer.isView(publicKey) ? undefined : publicStateOf(publicKey);
-    if (!state) return engine.encapsulate(checkPublicKey(publicKey), coins);
-    checkScheme('public key', state.scheme);
-    return engine.encapsulatePrepared(state.prepared, coins);
+  function publicState(publicKey: unknown): PublicState | undefined {
+    const state = publicStateOf(publicKey);
+    return state && checkScheme('public key', state);
+  }
+
+  const tableOf = (state: PublicState | SecretState) =>
+    state.engine === engine ? state.table : undefined;
+
+  function derive(seed: Uint8Array, table?: Table): [KeyPair['publicKey'], SecretState] {
+    // Copied first, so that the key and the seed it remembers agree even over shared memory.
+    const kept = storedAsSeed ? new Uint8Array(seed) : undefined;
+    try {
+      const { publicKey, preparedSecret: prepared } = engine.generate(kept ?? seed, table);
+      return [publicKey, { scheme: name, engine, table: undefined, prepared, seed: kept }];
+    } catch (error) {
+      kept?.fill(0);
+      throw error;
+    }
+  }
+
+  function keyPair(seed: Uint8Array, table?: Table): KeyPair {
+    const [publicKey, state] = derive(seed, table);
+    return { publicKey, secretKey: createSecretKey(state) };
+  }
+
+  function generateKeyPair(table?: Table): KeyPair {
+    fillRandom(freshSeed);
+    try {
+      return keyPair(freshSeed, table);
+    } finally {
+      freshSeed.fill(0);
+    }
+  }
+
+  function readSecret(bytes: unknown): SecretState {
+    const view = requireBytes(bytes, `${name}: secretKey`);
+    if (storedAsSeed && view.length === lengths.seed) return derive(view)[1];
+    const prepared = engine.prepareSecret(checkSecretKey(view));
+    return { scheme: name, engine, table: undefined, prepared, seed: undefined };
+  }
+
+  function encapsulateTo(key: unknown, state: PublicState | undefined, coins: Uint8Array) {
+    return state
+      ? engine.encapsulatePrepared(state.prepared, coins, tableOf(state))
+      : engine.encapsulate(checkPublicKey(key), coins);
   }
 
   const kem: Kem = {
     ...schemeInfo(traits),
     backend: engine.backend,
 
-    generateKeyPair() {
-      fillRandom(freshSeed);
-      try {
-        return derive(freshSeed);
-      } finally {
-        freshSeed.fill(0);
+    generateKeyPair: () => generateKeyPair(),
+
+    keyPairFromSeed: (seed) => keyPair(checkSeed(seed)),
+
+    getPublicKey(secretKey) {
+      const prepared = livePrepared(secretState(secretKey, 'first'));
+      if (reusable) return engine.exportPublic(prepared);
+      throw new KemError(
+        'ERR_UNSUPPORTED_SCHEME',
+        `${name}: a single-use secret key does not hold its public key; keep the one from generateKeyPair`,
+      );
+    },
+
+    importPublicKey(input, options) {
+      const precompute = wantsTable(options);
+      const bytes = new Uint8Array(checkPublicKey(input));
+      const prepared = engine.preparePublic(bytes);
+      const table = precompute ? engine.precompute(bytes, 'encapsulate') : undefined;
+      return createPublicKey({ scheme: name, engine, table, prepared, bytes });
+    },
+
+    importSecretKey(input, options) {
+      const precompute = wantsTable(options) && reusable;
+      const state = readSecret(input);
+      if (precompute) {
+        state.table = engine.precompute(engine.exportPublic(livePrepared(state)), 'decapsulate');
       }
+      return createSecretKey(state);
     },
 
-    keyPairFromSeed(seed: Bytes) {
-      return derive(checkSeed(seed));
-    },
-
-    importPublicKey(bytes: Bytes) {
-      const copy = new Uint8Array(checkPublicKey(bytes));
-      return new PublicKeyObject(name, copy, engine.preparePublic(copy));
-    },
-
-    importSecretKey(bytes: Bytes) {
-      const view = requireBytes(bytes, `${name}: secretKey`);
-      if (storedAsSeed && view.length === lengths.seed) return derive(view).secretKey;
-      return new SecretKeyObject(name, engine, engine.prepareSecret(checkSecretKey(view)));
-    },
-
-    encapsulate(publicKey: Bytes | PublicKey) {
+    encapsulate(publicKey) {
+      const state = publicState(publicKey);
       fillRandom(freshCoins);
       try {
-        return encapsulateTo(publicKey, freshCoins);
+        return encapsulateTo(publicKey, state, freshCoins);
       } finally {
         freshCoins.fill(0);
       }
     },
 
-    decapsulate(ciphertext: Bytes, secretKey: SecretKey) {
-      const state = secretStateOf(secretKey);
-      if (!state) {
-        throw new KemError(
-          'ERR_INVALID_TYPE',
-          `${name}: the second argument must be a SecretKey from generateKeyPair or importSecretKey, got ${describeType(secretKey)}`,
-        );
-      }
-      checkScheme('secret key', state.scheme);
-      const sharedSecret = engine.decapsulate(checkCiphertext(ciphertext), livePrepared(state));
+    decapsulate(ciphertext, secretKey) {
+      const state = secretState(secretKey, 'second');
+      const bytes = checkCiphertext(ciphertext);
+      const sharedSecret = engine.decapsulate(bytes, livePrepared(state), tableOf(state));
       if (!reusable) destroySecret(state);
       return sharedSecret;
     },
@@ -140,7 +195,12 @@ export function createKem(traits: KemTraits, engine: Engine): Kem {
   const internals: KemInternals = {
     traits,
     engine,
-    encapsulateWithCoins: (publicKey, coins) => encapsulateTo(publicKey, checkCoins(coins)),
+    generateKeyPair,
+    encapsulateWithCoins(publicKey, coins) {
+      const state = publicState(publicKey);
+      return encapsulateTo(publicKey, state, checkCoins(coins));
+    },
   };
-  return Object.freeze(Object.defineProperty(kem, INTERNALS, { value: internals }));
+  // Behind a function, which a deep Proxy hands out as it is.
+  return Object.freeze(Object.defineProperty(kem, INTERNALS, { value: () => internals }));
 }

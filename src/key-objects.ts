@@ -1,4 +1,4 @@
-import type { Engine } from './engine.js';
+import type { Engine, Table } from './engine.js';
 import { KemError } from './errors.js';
 import type { OwnedBytes, PublicKey, SecretKey } from './types.js';
 
@@ -10,34 +10,45 @@ import type { OwnedBytes, PublicKey, SecretKey } from './types.js';
 export const PUBLIC_STATE = Symbol.for('lattice-kem.publicKey.1');
 export const SECRET_STATE = Symbol.for('lattice-kem.secretKey.1');
 
-export interface PublicState {
+interface KeyState {
   readonly scheme: string;
-  readonly prepared: Uint8Array;
+  /** The engine that made the key. No other can use its table. */
+  readonly engine: Engine;
+  table: Table | undefined;
 }
 
-export interface SecretState {
-  readonly scheme: string;
+export interface PublicState extends KeyState {
+  readonly prepared: Uint8Array;
+  readonly bytes: Uint8Array;
+}
+
+export interface SecretState extends KeyState {
   /** `undefined` once the key is destroyed. */
   prepared: Uint8Array | undefined;
   readonly seed: Uint8Array | undefined;
-  readonly engine: Engine;
 }
 
-export class PublicKeyObject implements PublicKey {
-  readonly #state: PublicState;
-  readonly #bytes: Uint8Array;
+// A private field cannot be reached through a Proxy, and an own property would show in logs. So a
+// key is an empty object, and its prototype, which a Proxy does hand out, is one of these holders.
 
-  constructor(scheme: string, bytes: Uint8Array, prepared: Uint8Array) {
-    this.#state = { scheme, prepared };
-    this.#bytes = bytes;
+class PublicKeyObject implements PublicKey {
+  readonly #state: PublicState;
+
+  constructor(state: PublicState) {
+    this.#state = state;
+  }
+
+  static stateOf(key: object): PublicState | undefined {
+    const holder = Object.getPrototypeOf(key) ?? key;
+    return #state in holder ? (holder as PublicKeyObject).#state : undefined;
   }
 
   export(): OwnedBytes {
-    return this.#bytes.slice();
+    return own(PublicKeyObject.stateOf(this)).bytes.slice();
   }
 
   [PUBLIC_STATE](): PublicState | undefined {
-    return #state in this ? this.#state : undefined;
+    return PublicKeyObject.stateOf(this);
   }
 
   get [Symbol.toStringTag](): string {
@@ -48,24 +59,31 @@ export class PublicKeyObject implements PublicKey {
 /** Where `Symbol.dispose` is missing, compilers of `using` look for this registered symbol. */
 const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
 
-export class SecretKeyObject implements SecretKey {
+class SecretKeyObject implements SecretKey {
   readonly #state: SecretState;
 
-  constructor(scheme: string, engine: Engine, prepared: Uint8Array, seed?: Uint8Array) {
-    this.#state = { scheme, prepared, seed, engine };
+  constructor(state: SecretState) {
+    this.#state = state;
+  }
+
+  static stateOf(key: object): SecretState | undefined {
+    const holder = Object.getPrototypeOf(key) ?? key;
+    return #state in holder ? (holder as SecretKeyObject).#state : undefined;
   }
 
   export(): OwnedBytes {
-    return this.#state.engine.exportSecret(livePrepared(this.#state));
+    const state = own(SecretKeyObject.stateOf(this));
+    return state.engine.exportSecret(livePrepared(state));
   }
 
   exportSeed(): OwnedBytes | undefined {
-    livePrepared(this.#state);
-    return this.#state.seed?.slice();
+    const state = own(SecretKeyObject.stateOf(this));
+    livePrepared(state);
+    return state.seed?.slice();
   }
 
   destroy(): void {
-    destroySecret(this.#state);
+    destroySecret(own(SecretKeyObject.stateOf(this)));
   }
 
   [DISPOSE](): void {
@@ -73,7 +91,7 @@ export class SecretKeyObject implements SecretKey {
   }
 
   [SECRET_STATE](): SecretState | undefined {
-    return #state in this ? this.#state : undefined;
+    return SecretKeyObject.stateOf(this);
   }
 
   get [Symbol.toStringTag](): string {
@@ -81,10 +99,23 @@ export class SecretKeyObject implements SecretKey {
   }
 }
 
+function own<State>(state: State | undefined): State {
+  if (state) return state;
+  throw new KemError('ERR_INVALID_TYPE', 'A method of a key was called on something else');
+}
+
+export function createPublicKey(state: PublicState): PublicKey {
+  return Object.create(new PublicKeyObject(state));
+}
+
+export function createSecretKey(state: SecretState): SecretKey {
+  return Object.create(new SecretKeyObject(state));
+}
+
 export function destroySecret(state: SecretState): void {
   const { prepared } = state;
   if (!prepared) return;
-  state.prepared = undefined;
+  state.prepared = state.table = undefined;
   state.engine.discard(prepared);
   state.seed?.fill(0);
 }
@@ -97,10 +128,14 @@ export function livePrepared({ scheme, prepared }: SecretState): Uint8Array {
   );
 }
 
+// Our own holders are tried first: each key has its own prototype, so looking up a method is slow.
+
 export function publicStateOf(value: unknown): PublicState | undefined {
-  return (value as Partial<PublicKeyObject> | undefined)?.[PUBLIC_STATE]?.();
+  if (typeof value !== 'object' || !value || ArrayBuffer.isView(value)) return undefined;
+  return PublicKeyObject.stateOf(value) ?? (value as Partial<PublicKeyObject>)[PUBLIC_STATE]?.();
 }
 
 export function secretStateOf(value: unknown): SecretState | undefined {
-  return (value as Partial<SecretKeyObject> | undefined)?.[SECRET_STATE]?.();
+  if (typeof value !== 'object' || !value) return undefined;
+  return SecretKeyObject.stateOf(value) ?? (value as Partial<SecretKeyObject>)[SECRET_STATE]?.();
 }

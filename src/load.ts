@@ -7,7 +7,7 @@ import { findScheme } from './families/lookup.js';
 import { createKem } from './kem.js';
 import type { Backend, Kem, LoadOptions } from './types.js';
 
-const BACKENDS: readonly Backend[] = ['native-avx2', 'wasm-simd', 'wasm'];
+const BACKENDS: readonly Backend[] = ['native-avx2', 'native-neon', 'wasm-simd', 'wasm'];
 
 /** A `Kem` has no state, and its kernel memory is never freed, so each is made once per host. */
 const loaded = new WeakMap<Host, Map<string, Kem>>();

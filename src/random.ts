@@ -3,8 +3,8 @@ import { KemError } from './errors.js';
 /**
  * One call to `getRandomValues` costs as much as a third of a key generation, whatever its length,
  * so calls that follow each other closely share one draw. Bytes are zeroed as they leave, and are
- * never used once they are older than `MAX_AGE_MS`. An idle process, or one restored from a
- * snapshot, therefore holds no future secret.
+ * never used once they are older than `MAX_AGE_MS` or their source has been replaced. An idle
+ * process, or one restored from a snapshot, therefore holds no future secret.
  */
 const POOL_BYTES = 4096;
 const MAX_AGE_MS = 5;
@@ -12,33 +12,53 @@ const MAX_AGE_MS = 5;
 let pool: Uint8Array<ArrayBuffer> | undefined;
 let used = POOL_BYTES;
 let drawnAt = 0;
+let drawnFrom: unknown;
+
+/** Whether an aligned run of 16 bytes is zero, as happens by chance once in 2^120 pools. */
+function hasGap({ buffer }: Uint8Array): boolean {
+  const words = new Int32Array(buffer);
+  const at = (index: number) => words[index] as number;
+  for (let i = 0; i < words.length; i += 4) {
+    if ((at(i) | at(i + 1) | at(i + 2) | at(i + 3)) === 0) return true;
+  }
+  return false;
+}
+
+function unavailable(problem: string, cause?: unknown): KemError {
+  return new KemError(
+    'ERR_RANDOM_UNAVAILABLE',
+    `No secure random source: crypto.getRandomValues ${problem}. Use a runtime with Web Crypto, or install a polyfill for it that draws from the operating system.`,
+    { cause },
+  );
+}
 
 function draw(target: Uint8Array<ArrayBuffer>): void {
   try {
-    globalThis.crypto.getRandomValues(target);
+    globalThis.crypto.getRandomValues(target.fill(0));
   } catch (cause) {
-    throw new KemError(
-      'ERR_RANDOM_UNAVAILABLE',
-      'No secure random source: crypto.getRandomValues is missing or failed. Use a runtime with Web Crypto, or install a polyfill for it that draws from the operating system.',
-      { cause },
-    );
+    throw unavailable('is missing or failed', cause);
   }
+  if (target.length !== POOL_BYTES || hasGap(target))
+    throw unavailable('did not fill its argument');
 }
 
 /** Fills `target`, of at most `POOL_BYTES`, from the platform's secure random source. */
 export function fillRandom(target: Uint8Array): void {
-  pool ??= new Uint8Array(POOL_BYTES);
   const now = Date.now();
-  if (used + target.length > POOL_BYTES || now < drawnAt || now - drawnAt > MAX_AGE_MS) {
-    draw(pool);
-    used = 0;
-    drawnAt = now;
+  const source = globalThis.crypto?.getRandomValues;
+  const isFresh = source === drawnFrom && now >= drawnAt && now - drawnAt <= MAX_AGE_MS;
+  if (!pool || !isFresh || used + target.length > POOL_BYTES) {
+    // Taken away while the source runs, so that neither a failure nor a nested call can use it.
+    const drawn = pool ?? new Uint8Array(POOL_BYTES);
+    pool = undefined;
+    draw(drawn);
+    [pool, used, drawnAt, drawnFrom] = [drawn, 0, now, source];
   }
-  const source = pool;
+  const bytes = pool;
   const start = used;
-  for (let index = 0; index < target.length; index++) {
-    target[index] = source[start + index] as number;
-    source[start + index] = 0;
-  }
   used += target.length;
+  for (let index = 0; index < target.length; index++) {
+    target[index] = bytes[start + index] as number;
+    bytes[start + index] = 0;
+  }
 }

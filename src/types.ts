@@ -1,8 +1,8 @@
 /**
- * Where the arithmetic runs, fastest first: the Node addon on x86-64 with AVX2, WebAssembly with
- * 128-bit SIMD, or plain WebAssembly. All three give the same bytes.
+ * Where the arithmetic runs: the Node addon on x86-64 with AVX2 or on arm64, WebAssembly with
+ * 128-bit SIMD, or plain WebAssembly. All give the same bytes.
  */
-export type Backend = 'native-avx2' | 'wasm-simd' | 'wasm';
+export type Backend = 'native-avx2' | 'native-neon' | 'wasm-simd' | 'wasm';
 
 /** Any `ArrayBuffer` or view of one, such as a `Buffer` or `DataView`. Inputs are never changed. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
@@ -15,6 +15,15 @@ export interface LoadOptions {
   backend?: Backend | undefined;
   /** Allows a scheme whose `status` is `'insecure'`. */
   allowInsecure?: boolean | undefined;
+}
+
+/** A number in their place is ignored, so that `list.map(kem.importPublicKey)` works. */
+export interface ImportOptions {
+  /**
+   * Spends time and memory now so that each later use of the key is faster, where the scheme can.
+   * The results are the same bytes.
+   */
+  precompute?: boolean | undefined;
 }
 
 /** Sizes in bytes. */
@@ -86,14 +95,16 @@ export interface Kem extends SchemeInfo {
   /** Derives a key pair from `lengths.seed` secret random bytes. Never use one seed for two schemes. */
   keyPairFromSeed(seed: Bytes): KeyPair;
   /** Checks and expands a public key once, so that each encapsulation to it costs less. */
-  importPublicKey(bytes: Bytes): PublicKey;
+  importPublicKey(bytes: Bytes, options?: ImportOptions | number): PublicKey;
   /** Reads what `SecretKey.export()` or `SecretKey.exportSeed()` returned. */
-  importSecretKey(bytes: Bytes): SecretKey;
+  importSecretKey(bytes: Bytes, options?: ImportOptions | number): SecretKey;
+  /** The public key of a secret key, however that was made or imported. Only where `reusable`. */
+  getPublicKey(secretKey: SecretKey): OwnedBytes;
   /** Makes a fresh shared secret, and the ciphertext that carries it to the key's holder. */
   encapsulate(publicKey: Bytes | PublicKey): Encapsulation;
   /**
    * Recovers the shared secret. A ciphertext that was tampered with gives a different secret or the
-   * same one, not an error; only a hybrid refuses an X25519 point of small order.
+   * same one, not an error; only a hybrid refuses a point that is off its curve or of small order.
    * Where `reusable` is false, this destroys the key.
    */
   decapsulate(ciphertext: Bytes, secretKey: SecretKey): OwnedBytes;

@@ -20,10 +20,22 @@ test('names are matched without regard to case', async () => {
 });
 
 test.each([
+  ['MLKEM768-X25519', 'X-Wing'],
+  ['XWing', 'X-Wing'],
+  ['MLKEM512', 'ML-KEM-512'],
+  ['mlkem768', 'ML-KEM-768'],
+  ['MLKEM1024', 'ML-KEM-1024'],
+  ['X25519+MLKEM768', 'X25519+ML-KEM-768'],
+])('%s loads %s', async (alias, name) => {
+  expect(await loadKem(alias)).toBe(await loadKem(name));
+});
+
+test.each([
   ['NewHop-1024-CCA', 'NewHope-1024-CCA'],
   ['newhope1024cpa', 'NewHope-1024-CPA'],
   ['ml_kem768', 'ML-KEM-768'],
-  ['xwing', 'X-Wing'],
+  ['x_wing', 'X-Wing'],
+  ['MLKEM768_X25519', 'X-Wing'],
   [' JarJar ', 'JarJar'],
 ])('the unknown name %j gets %s as its nearest', async (name, nearest) => {
   const error = await refusal(loadKem(name));

@@ -20,8 +20,9 @@ EXPORT("setup") void setup(kem_context *context, uint32_t construction) {
   kem_setup(context, construction);
 }
 
-EXPORT("run") kem_status run(const kem_context *context, uint8_t *io, kem_operation operation) {
-  return kem_run(context, io, operation);
+EXPORT("run")
+kem_status run(const kem_context *context, uint8_t *io, kem_operation operation, void *table) {
+  return kem_run(context, io, operation, table);
 }
 
 EXPORT("hash")

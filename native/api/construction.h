@@ -15,6 +15,9 @@ typedef enum {
   KEM_SECRET_KEY_HASH_MISMATCH,
   KEM_PUBLIC_KEY_SMALL_ORDER,
   KEM_CIPHERTEXT_SMALL_ORDER,
+  KEM_PUBLIC_KEY_OFF_CURVE,
+  KEM_CIPHERTEXT_OFF_CURVE,
+  KEM_NO_SCALAR, /* no piece of the coins is a scalar of the curve */
 } kem_status;
 
 /*
@@ -26,6 +29,8 @@ typedef struct {
   uint32_t prepared_public, prepared_secret;
   /* At least the stack that any one operation uses. This much is wiped after each. */
   uint32_t stack;
+  /* What `precompute` writes. */
+  uint32_t table;
 } kem_sizes;
 
 /*
@@ -50,6 +55,24 @@ typedef struct {
                                      const uint8_t *coins);
   kem_status (*decapsulate)(const void *scheme, uint8_t *shared_secret, const uint8_t *ciphertext,
                             const void *prepared_secret);
+
+  /* The rest may be null. This one is for every scheme whose keys are reusable. */
+  void (*export_public)(const void *scheme, uint8_t *public_key, const void *prepared_secret);
+  /*
+   * Expands a public key that `prepare_public` accepts into a table. A table is public, so it is
+   * neither copied nor wiped around a call, and its layout may differ between backends.
+   */
+  void (*precompute)(const void *scheme, void *table, const uint8_t *public_key);
+  /* These two give the same bytes as their plain forms, given the table of the same key. */
+  kem_status (*encapsulate_precomputed)(const void *scheme, uint8_t *ciphertext,
+                                        uint8_t *shared_secret, const void *prepared_public,
+                                        const uint8_t *coins, const void *table);
+  kem_status (*decapsulate_precomputed)(const void *scheme, uint8_t *shared_secret,
+                                        const uint8_t *ciphertext, const void *prepared_secret,
+                                        const void *table);
+  /* Makes a key with fresh secrets around the public seed of the table's key. */
+  void (*generate_precomputed)(const void *scheme, uint8_t *public_key, void *prepared_secret,
+                               const uint8_t *seed, const void *table);
 } kem_construction;
 
 #endif

@@ -1,8 +1,6 @@
 #include "kem.h"
-#include "bytes.h"
 #include "constructions.h"
-#include "hash/keccak.h"
-#include "simd/simd.h"
+#include "stack.h"
 
 /* Weak, so that each WebAssembly module links only its own family and the others are null. */
 #define DECLARE(name) extern const kem_construction name __attribute__((weak));
@@ -10,8 +8,6 @@ EACH_CONSTRUCTION(DECLARE)
 
 #define ADDRESS(name) &name,
 static const kem_construction *const kem_constructions[] = {EACH_CONSTRUCTION(ADDRESS)};
-
-#define HASH_STACK_BYTES 2048
 
 size_t kem_context_bytes(uint32_t construction) {
   size_t count = sizeof kem_constructions / sizeof *kem_constructions;
@@ -36,9 +32,15 @@ static NOINLINE void lay_out(kem_layout *layout, uint32_t first_input, uint32_t 
   layout->end = layout->output[1] + slot_bytes(second_output);
 }
 
+static NOINLINE void add_table(kem_layout *layout, const kem_layout *plain, uint32_t table_bytes) {
+  *layout = *plain;
+  layout->table_bytes = table_bytes;
+}
+
 void kem_setup(kem_context *context, uint32_t construction) {
   context->construction = construction;
-  kem_constructions[construction]->setup(context->scheme, &context->sizes, context->parameters);
+  const kem_construction *kem = kem_constructions[construction];
+  kem->setup(context->scheme, &context->sizes, context->parameters);
 
   const kem_sizes *size = &context->sizes;
   kem_layout *layouts = context->layouts;
@@ -52,26 +54,27 @@ void kem_setup(kem_context *context, uint32_t construction) {
           size->shared_secret);
   lay_out(&layouts[KEM_DECAPSULATE], size->ciphertext, size->prepared_secret, size->shared_secret,
           0);
-}
-
-/*
- * Compilers pad and align what `alloca` returns, so the top of `wipe_stack`'s frame stays unwiped.
- * A function that starts with this keeps its callees' frames below that part.
- */
-#define UNWIPED_BYTES 64
-#define SKIP_UNWIPED_STACK()                                                                       \
-  uint8_t skipped[UNWIPED_BYTES];                                                                  \
-  __asm__ volatile("" : : "r"(skipped) : "memory")
-
-/* Its frame covers the frames of the call that its caller made just before. */
-static NOINLINE void wipe_stack(size_t length) {
-  length = (length + 127) & ~(size_t)127;
-  wipe_bytes(__builtin_alloca(length), length);
-  vec_wipe_registers();
+  if (kem->export_public) {
+    lay_out(&layouts[KEM_EXPORT_PUBLIC], size->prepared_secret, 0, size->public_key, 0);
+  }
+  if (size->table) {
+    lay_out(&layouts[KEM_PRECOMPUTE], size->public_key, 0, 0, 0);
+    layouts[KEM_PRECOMPUTE].table_bytes = size->table;
+    if (kem->generate_precomputed) {
+      add_table(&layouts[KEM_GENERATE_PRECOMPUTED], &layouts[KEM_GENERATE], size->table);
+    }
+    if (kem->encapsulate_precomputed) {
+      add_table(&layouts[KEM_ENCAPSULATE_PRECOMPUTED], &layouts[KEM_ENCAPSULATE_PREPARED],
+                size->table);
+    }
+    if (kem->decapsulate_precomputed) {
+      add_table(&layouts[KEM_DECAPSULATE_PRECOMPUTED], &layouts[KEM_DECAPSULATE], size->table);
+    }
+  }
 }
 
 static NOINLINE kem_status dispatch(const kem_context *context, uint8_t *io,
-                                    kem_operation operation) {
+                                    kem_operation operation, void *table) {
   SKIP_UNWIPED_STACK();
   const kem_construction *kem = kem_constructions[context->construction];
   const kem_layout *layout = &context->layouts[operation];
@@ -94,25 +97,26 @@ static NOINLINE kem_status dispatch(const kem_context *context, uint8_t *io,
     return kem->encapsulate(scheme, out0, out1, in0, in1);
   case KEM_ENCAPSULATE_PREPARED:
     return kem->encapsulate_prepared(scheme, out0, out1, in0, in1);
-  default:
+  case KEM_DECAPSULATE:
     return kem->decapsulate(scheme, out0, in0, in1);
+  case KEM_EXPORT_PUBLIC:
+    kem->export_public(scheme, out0, in0);
+    return KEM_OK;
+  case KEM_PRECOMPUTE:
+    kem->precompute(scheme, table, in0);
+    return KEM_OK;
+  case KEM_GENERATE_PRECOMPUTED:
+    kem->generate_precomputed(scheme, out0, out1, in0, table);
+    return KEM_OK;
+  case KEM_ENCAPSULATE_PRECOMPUTED:
+    return kem->encapsulate_precomputed(scheme, out0, out1, in0, in1, table);
+  default:
+    return kem->decapsulate_precomputed(scheme, out0, in0, in1, table);
   }
 }
 
-kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation) {
-  kem_status status = dispatch(context, io, operation);
+kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation, void *table) {
+  kem_status status = dispatch(context, io, operation, table);
   wipe_stack(context->sizes.stack);
   return status;
-}
-
-static NOINLINE void hash_in_place(uint8_t *io, kem_hash_name name, size_t input_length,
-                                   size_t output_length) {
-  SKIP_UNWIPED_STACK();
-  static const keccak_mode modes[KEM_HASHES] = {SHAKE128, SHAKE256, SHA3_256, SHA3_512};
-  keccak_hash(modes[name], io, output_length, io, input_length);
-}
-
-void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {
-  hash_in_place(io, name, input_length, output_length);
-  wipe_stack(HASH_STACK_BYTES);
 }

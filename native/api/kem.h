@@ -7,6 +7,7 @@
 #define LATTICE_KEM_H
 
 #include "construction.h"
+#include "hash.h"
 
 #define KEM_PARAMETER_WORDS 32
 
@@ -19,12 +20,20 @@ typedef enum {
   KEM_ENCAPSULATE,          /* public key, coins -> ciphertext, shared secret */
   KEM_ENCAPSULATE_PREPARED, /* prepared public, coins -> ciphertext, shared secret */
   KEM_DECAPSULATE,          /* ciphertext, prepared secret -> shared secret */
+  KEM_EXPORT_PUBLIC,        /* prepared secret -> public key */
+  KEM_PRECOMPUTE,           /* public key -> table */
+  KEM_GENERATE_PRECOMPUTED, /* these three read a table beside their plain forms' inputs */
+  KEM_ENCAPSULATE_PRECOMPUTED,
+  KEM_DECAPSULATE_PRECOMPUTED,
   KEM_OPERATIONS
 } kem_operation;
 
-/* Where one operation's arguments lie in the I/O region, which must have `end` bytes. */
+/*
+ * Where one operation's arguments lie in the I/O region, which must have `end` bytes, and the size
+ * of its table if it has one. All zero if the scheme lacks the operation.
+ */
 typedef struct {
-  uint32_t input[2], output[2], output_bytes[2], end;
+  uint32_t input[2], output[2], output_bytes[2], end, table_bytes;
 } kem_layout;
 
 typedef struct {
@@ -41,12 +50,10 @@ size_t kem_context_bytes(uint32_t construction);
 /* Fills a context that is zeroed but for its parameters. */
 void kem_setup(kem_context *context, uint32_t construction);
 
-/* Runs an operation and wipes the stack that it used. Wiping `io` is left to the caller. */
-kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation);
-
-typedef enum { KEM_SHAKE128, KEM_SHAKE256, KEM_SHA3_256, KEM_SHA3_512, KEM_HASHES } kem_hash_name;
-
-/* Replaces the start of `io` by its hash, for schemes that are combined outside the kernels. */
-void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length);
+/*
+ * Runs an operation and wipes the stack that it used. Wiping `io` is left to the caller. `table` is
+ * 32-byte aligned, and is ignored by an operation that has none.
+ */
+kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation, void *table);
 
 #endif

@@ -106,7 +106,7 @@ static napi_value setup(napi_env env, napi_callback_info info) {
 
 static napi_value run(napi_env env, napi_callback_info info) {
   arguments args;
-  read_arguments(&args, env, info, 3);
+  read_arguments(&args, env, info, 4);
   region memory = aligned_at(&args, 0), io = aligned_at(&args, 1);
   uint32_t operation = number_at(&args, 2);
   const kem_context *context = memory.data;
@@ -114,11 +114,14 @@ static napi_value run(napi_env env, napi_callback_info info) {
       !holds_context(memory, context->construction)) {
     return refuse(env);
   }
-  uint32_t needed = context->layouts[operation].end; /* 0 in a context that was never set up */
-  if (needed == 0 || io.length < needed) {
+  const kem_layout *layout = &context->layouts[operation];
+  region table = layout->table_bytes ? aligned_at(&args, 3) : (region){NULL, 0};
+  /* `end` is 0 for an operation that the scheme lacks, and in a context that was never set up. */
+  if (!args.valid || layout->end == 0 || io.length < layout->end ||
+      table.length < layout->table_bytes) {
     return refuse(env);
   }
-  return number(env, kem_run(context, io.data, operation));
+  return number(env, kem_run(context, io.data, operation, table.data));
 }
 
 static napi_value hash(napi_env env, napi_callback_info info) {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { fingerprint } from './c-sources.js';
 import { fromRoot } from './paths.js';
-import { mapOnCores, run } from './process.js';
+import { mapOnCores, run, versionText } from './process.js';
 
 const COMMON_FLAGS = [
   '-std=c11',
@@ -33,8 +33,17 @@ export const WASM_VARIANTS = {
 };
 export type WasmVariant = keyof typeof WASM_VARIANTS;
 
-/** With the stack first, an overflow traps rather than running into the data. */
-export const WASM_LINK_FLAGS = ['--no-entry', '--stack-first', '-z', 'stack-size=196608'];
+/**
+ * With the stack first, an overflow traps rather than running into the data. The stack pointer is
+ * exported so that the host can put it back after an exception.
+ */
+export const WASM_LINK_FLAGS = [
+  '--no-entry',
+  '--stack-first',
+  '-z',
+  'stack-size=196608',
+  '--export=__stack_pointer',
+];
 
 /** Writes a file under a temporary name, so that a parallel or interrupted build never sees half. */
 export async function writeAtomically(
@@ -52,6 +61,15 @@ function besideOnPath(program: string): NodeJS.ProcessEnv {
   return { PATH: `${dirname(program)}${delimiter}${process.env.PATH}` };
 }
 
+const versions = new Map<string, string>();
+
+/** An upgrade leaves a compiler's path as it was. */
+function identityOf(compiler: string): string[] {
+  if (!versions.has(compiler))
+    versions.set(compiler, versionText(compiler, besideOnPath(compiler)));
+  return [compiler, versions.get(compiler) as string];
+}
+
 /** Compiles each source to an object file, cached in build/ by content. Returns their paths. */
 export function compile(
   compiler: string,
@@ -59,7 +77,7 @@ export function compile(
   sources: readonly string[],
 ): Promise<string[]> {
   return mapOnCores(sources, async (source) => {
-    const key = fingerprint([compiler, ...flags], [source]).slice(0, 20);
+    const key = fingerprint([...identityOf(compiler), ...flags], [source]).slice(0, 20);
     const object = fromRoot('build/objects', `${basename(source, '.c')}-${key}.o`);
     if (!existsSync(object)) {
       await writeAtomically(object, (temporary) =>

@@ -15,8 +15,11 @@ export function findOnPath(program: string): string | undefined {
 }
 
 /** What `program --version` prints, or nothing if it cannot run. */
-export function versionText(program: string): string {
-  return spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout ?? '';
+export function versionText(program: string, env?: NodeJS.ProcessEnv): string {
+  return (
+    spawnSync(program, ['--version'], { encoding: 'utf8', env: { ...process.env, ...env } })
+      .stdout ?? ''
+  );
 }
 
 /** Runs a program from the repository's root and returns its output. Throws if it fails. */

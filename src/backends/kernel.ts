@@ -1,10 +1,9 @@
-import type { Engine } from '../engine.js';
-import { KemError } from '../errors.js';
+import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../engine.js';
 import type { SchemeDefinition } from '../families/definition.js';
 import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
-import type { Host, Region } from './host.js';
+import type { Host, Region, TableHandle } from './host.js';
 
-// These two enums and the layout below mirror native/api/kem.h.
+// This enum, the refusals and the layout below mirror native/api/.
 export enum Operation {
   Generate,
   PreparePublic,
@@ -13,20 +12,32 @@ export enum Operation {
   Encapsulate,
   EncapsulatePrepared,
   Decapsulate,
+  ExportPublic,
+  Precompute,
+  GeneratePrecomputed,
+  EncapsulatePrecomputed,
+  DecapsulatePrecomputed,
   Count,
 }
 
-enum Status {
-  Ok,
-  PublicKeyUnreduced,
-  SecretKeyUnreduced,
-  SecretKeyHashMismatch,
-  PublicKeySmallOrder,
-  CiphertextSmallOrder,
-}
+const UNREDUCED = 'must have every coefficient below the modulus, got a larger one';
+const SMALL_ORDER = 'must hold an X25519 point of large order, got one of small order';
+const OFF_CURVE = 'must hold an uncompressed point on the curve, got other bytes';
+
+/** What each `kem_status` after `KEM_OK` refuses, and why. */
+const REFUSALS = [
+  ['publicKey', UNREDUCED],
+  ['secretKey', UNREDUCED],
+  ['secretKey', 'must hold the hash of its public key, got another'],
+  ['publicKey', SMALL_ORDER],
+  ['ciphertext', SMALL_ORDER],
+  ['publicKey', OFF_CURVE],
+  ['ciphertext', OFF_CURVE],
+  ['coins', 'must hold a scalar of the curve, got none'],
+] as const;
 
 export const PARAMETER_WORDS = 32;
-const WORDS_PER_LAYOUT = 7;
+const WORDS_PER_LAYOUT = 8;
 
 /** One `kem_layout`: where an operation's arguments lie in the I/O region. */
 type Layout = [
@@ -37,6 +48,7 @@ type Layout = [
   firstOutputBytes: number,
   secondOutputBytes: number,
   end: number,
+  tableBytes: number,
 ];
 
 /** Views of an operation's part of the I/O region, made once because each costs an allocation. */
@@ -63,41 +75,30 @@ function frameOf(io: Uint8Array, layout: Layout): Frame {
   };
 }
 
-function refusal(scheme: string, status: Status): KemError {
-  const unreduced = 'must have every coefficient below the modulus, got a larger one';
-  const smallOrder = 'must hold an X25519 point of large order, got one of small order';
-  const problem = {
-    [Status.PublicKeyUnreduced]: `publicKey ${unreduced}`,
-    [Status.SecretKeyUnreduced]: `secretKey ${unreduced}`,
-    [Status.SecretKeyHashMismatch]: 'secretKey must hold the hash of its public key, got another',
-    [Status.PublicKeySmallOrder]: `publicKey ${smallOrder}`,
-    [Status.CiphertextSmallOrder]: `ciphertext ${smallOrder}`,
-  }[status as Exclude<Status, Status.Ok>];
-  const code =
-    status === Status.CiphertextSmallOrder ? 'ERR_INVALID_CIPHERTEXT' : 'ERR_INVALID_KEY';
-  return new KemError(code, `${scheme}: ${problem}`);
+function refusal(scheme: string, status: number): Refusal {
+  const [argument, problem] = REFUSALS[status - 1] as (typeof REFUSALS)[number];
+  const code = argument === 'ciphertext' ? 'ERR_INVALID_CIPHERTEXT' : 'ERR_INVALID_KEY';
+  return new Refusal(code, scheme, `${argument} ${problem}`);
 }
+
+/** What a kernel is told of a scheme. The name is for errors. */
+export type KernelRow = Pick<SchemeDefinition, 'name' | 'construction' | 'parameters'>;
 
 /** Runs one scheme's C code: copies inputs in, calls, copies outputs out, and wipes. */
 export class KernelEngine implements Engine {
   readonly backend: Backend;
   readonly #name: string;
-  readonly #run: Host['run'];
-  readonly #context: unknown;
+  readonly #host: Host;
+  readonly #context: Region;
   readonly #io: Region;
   readonly #layouts: readonly Layout[];
   readonly #frames: Frame[] = [];
+  /** Set during a call. It stays set if the call is cut short before it can wipe. */
+  #dirty = false;
   /** The zeroed buffer of the last key destroyed. Allocating one costs more than a transform. */
   #spare: Uint8Array | undefined;
 
-  constructor(
-    host: Host,
-    {
-      name,
-      construction,
-      parameters,
-    }: Pick<SchemeDefinition, 'name' | 'construction' | 'parameters'>,
-  ) {
+  constructor(host: Host, { name, construction, parameters }: KernelRow) {
     const context = host.allocate(host.contextBytes(construction));
     const bytes = context.view();
     const words = new DataView(bytes.buffer, bytes.byteOffset);
@@ -108,10 +109,16 @@ export class KernelEngine implements Engine {
 
     this.backend = host.backend;
     this.#name = name;
-    this.#run = host.run;
-    this.#context = context.handle;
+    this.#host = host;
+    this.#context = context;
     this.#layouts = Array.from({ length: Operation.Count }, (_, op) => readLayout(bytes, op));
     this.#io = host.allocate(Math.max(...this.#layouts.map((layout) => layout[6])));
+  }
+
+  /** Gives back the scheme's kernel memory. The engine must not be used again. */
+  release(): void {
+    this.#context.release();
+    this.#io.release();
   }
 
   #frame(operation: Operation): Frame {
@@ -129,20 +136,26 @@ export class KernelEngine implements Engine {
     read: (frame: Frame) => Result,
     first: Uint8Array,
     second?: Uint8Array,
+    table?: Table,
   ): Result {
+    // First, since bringing a table in may grow the memory.
+    const tableHandle = (table as TableHandle | undefined)?.();
     const frame = this.#frame(operation);
+    if (this.#dirty) this.#io.view().fill(0);
+    this.#dirty = true;
     try {
       frame.whole.set(first);
       if (second) frame.whole.set(second, frame.secondInput);
-      const status = this.#run(this.#context, this.#io.handle, operation);
-      if (status !== Status.Ok) throw refusal(this.#name, status);
+      const status = this.#host.run(this.#context.handle, this.#io.handle, operation, tableHandle);
+      if (status) throw refusal(this.#name, status);
       return read(frame);
     } finally {
       frame.whole.fill(0);
+      this.#dirty = false;
     }
   }
 
-  readonly #readKeyPair = ({ firstOutput, secondOutput }: Frame) => {
+  readonly #readKeyPair = ({ firstOutput, secondOutput }: Frame): Generated => {
     const publicKey = new Uint8Array(firstOutput);
     const spare = this.#spare;
     this.#spare = undefined;
@@ -150,8 +163,9 @@ export class KernelEngine implements Engine {
     return { publicKey, preparedSecret: spare ?? new Uint8Array(secondOutput) };
   };
 
-  generate(seed: Uint8Array): { publicKey: OwnedBytes; preparedSecret: Uint8Array } {
-    return this.#call(Operation.Generate, this.#readKeyPair, seed);
+  generate(seed: Uint8Array, table?: Table): Generated {
+    const operation = table ? Operation.GeneratePrecomputed : Operation.Generate;
+    return this.#call(operation, this.#readKeyPair, seed, undefined, table);
   }
 
   preparePublic(publicKey: Uint8Array): Uint8Array {
@@ -166,16 +180,40 @@ export class KernelEngine implements Engine {
     return this.#call(Operation.ExportSecret, readFirst, preparedSecret);
   }
 
+  exportPublic(preparedSecret: Uint8Array): OwnedBytes {
+    return this.#call(Operation.ExportPublic, readFirst, preparedSecret);
+  }
+
+  precompute(publicKey: Uint8Array, use: TableUse): Table | undefined {
+    const user = {
+      generate: Operation.GeneratePrecomputed,
+      encapsulate: Operation.EncapsulatePrecomputed,
+      decapsulate: Operation.DecapsulatePrecomputed,
+    }[use];
+    const tableBytes = (this.#layouts[user] as Layout)[7];
+    if (tableBytes === 0) return undefined;
+    const region = this.#host.allocate(tableBytes);
+    try {
+      this.#call(Operation.Precompute, readFirst, publicKey, undefined, () => region.handle);
+    } catch (error) {
+      region.release();
+      throw error;
+    }
+    return this.#host.keepTable(region);
+  }
+
   encapsulate(publicKey: Uint8Array, coins: Uint8Array): Encapsulation {
     return this.#call(Operation.Encapsulate, readEncapsulation, publicKey, coins);
   }
 
-  encapsulatePrepared(preparedPublic: Uint8Array, coins: Uint8Array): Encapsulation {
-    return this.#call(Operation.EncapsulatePrepared, readEncapsulation, preparedPublic, coins);
+  encapsulatePrepared(preparedPublic: Uint8Array, coins: Uint8Array, table?: Table): Encapsulation {
+    const operation = table ? Operation.EncapsulatePrecomputed : Operation.EncapsulatePrepared;
+    return this.#call(operation, readEncapsulation, preparedPublic, coins, table);
   }
 
-  decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array): OwnedBytes {
-    return this.#call(Operation.Decapsulate, readFirst, ciphertext, preparedSecret);
+  decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array, table?: Table): OwnedBytes {
+    const operation = table ? Operation.DecapsulatePrecomputed : Operation.Decapsulate;
+    return this.#call(operation, readFirst, ciphertext, preparedSecret, table);
   }
 
   discard(preparedSecret: Uint8Array): void {

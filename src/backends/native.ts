@@ -1,11 +1,12 @@
 import { KemError } from '../errors.js';
+import type { Backend } from '../types.js';
 import { endsWithChecksum } from './checksum.js';
 import { ALIGNMENT, type Host, type Region } from './host.js';
 
 /** Set by the build: the path of the folder that holds this script, if it can be known. */
 declare const SCRIPT_DIRECTORY: string | undefined;
 
-interface Addon extends Omit<Host, 'backend' | 'allocate'> {
+interface Addon extends Omit<Host, 'backend' | 'allocate' | 'keepTable'> {
   /** Bytes from the start of a buffer to its first aligned address. */
   padding(bytes: Uint8Array): number;
 }
@@ -64,10 +65,11 @@ function createHost(addon: Addon): Host {
     const backing = new Uint8Array(new ArrayBuffer(length + ALIGNMENT));
     const start = addon.padding(backing);
     const bytes = backing.subarray(start, start + length);
-    return { handle: bytes, view: () => bytes };
+    return { handle: bytes, view: () => bytes, release() {} };
   }
+  const keepTable = (region: Region) => () => region.handle;
   const { contextBytes, setup, run, hash } = addon;
-  return { backend: 'native-avx2', allocate, contextBytes, setup, run, hash };
+  return { backend: 'native-avx2', allocate, keepTable, contextBytes, setup, run, hash };
 }
 
 function tryHost(): Host | KemError {
@@ -85,8 +87,12 @@ function tryHost(): Host | KemError {
 let outcome: Host | KemError | undefined;
 
 /** Tries the addon once, and from then on gives the same host or the same error. */
-export function nativeHost(): Host {
+export function nativeHost(backend?: Backend): Host {
   outcome ??= tryHost();
   if (outcome instanceof KemError) throw outcome;
-  return outcome;
+  if (!backend || backend === outcome.backend) return outcome;
+  throw new KemError(
+    'ERR_BACKEND_UNAVAILABLE',
+    `The addon here is ${outcome.backend}, not ${backend}. Name no backend to get the fastest.`,
+  );
 }

@@ -14,7 +14,8 @@ export interface Modules {
 export function loadHost(modules: Modules, backend?: Backend): Host | Promise<Host> {
   const instance = (name: 'wasm-simd' | 'wasm') =>
     wasmHost(name, name === 'wasm' ? modules.scalar : modules.simd);
-  if (backend) return backend === 'native-avx2' ? nativeHost() : instance(backend);
+  if (backend === 'wasm' || backend === 'wasm-simd') return instance(backend);
+  if (backend) return nativeHost(backend);
   try {
     return nativeHost();
   } catch {

@@ -1,23 +1,13 @@
 import { KemError } from '../errors.js';
-import { align, type Host, type Region } from './host.js';
+import type { Host } from './host.js';
 import { hasWebAssembly, hasWorkingSimd } from './simd-probe.js';
+import { createHost, type Exports } from './wasm-host.js';
 
 /** A module as the build ships it: hex text, or already compiled where bytes cannot be. */
 type ShippedModule = string | WebAssembly.Module;
 
 /** Imports a family's module on demand. The build turns each import into a chunk of its own. */
 export type WasmImport = () => Promise<{ default: ShippedModule }>;
-
-interface Exports {
-  memory: WebAssembly.Memory;
-  heap_start(): number;
-  context_bytes: Host['contextBytes'];
-  setup: Host['setup'];
-  run: Host['run'];
-  hash: Host['hash'];
-}
-
-const PAGE_BYTES = 65536;
 
 function decodeHex(text: string): Uint8Array<ArrayBuffer> {
   const { fromHex } = Uint8Array as { fromHex?: (text: string) => Uint8Array<ArrayBuffer> };
@@ -55,30 +45,6 @@ async function instantiate(module: ShippedModule): Promise<Exports> {
       cause,
     );
   }
-}
-
-function createHost(backend: Host['backend'], exports: Exports): Host {
-  const { memory } = exports;
-  let end = align(exports.heap_start());
-
-  function allocate(length: number): Region {
-    const start = end;
-    const shortfall = start + length - memory.buffer.byteLength;
-    if (shortfall > 0) memory.grow(Math.ceil(shortfall / PAGE_BYTES));
-    end = align(start + length);
-    let bytes = new Uint8Array(0);
-    return {
-      handle: start,
-      view() {
-        // Growing the memory detaches older views, which then have no length.
-        if (bytes.length === 0) bytes = new Uint8Array(memory.buffer, start, length);
-        return bytes;
-      },
-    };
-  }
-
-  const { context_bytes: contextBytes, setup, run, hash } = exports;
-  return { backend, allocate, contextBytes, setup, run, hash };
 }
 
 /** One instance of each module, whichever entry points import it. */

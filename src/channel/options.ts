@@ -1,10 +1,9 @@
+import { checkOptions, contentOf, requireKem } from '../arguments.js';
 import { requireBytes } from '../bytes.js';
-import { describeType, KemError, quote } from '../errors.js';
+import { KemError, quote, wrongType } from '../errors.js';
 import { HASH_BYTES } from '../platform/primitives.js';
-import type { Kem } from '../types.js';
 import type { HandshakeSettings } from './handshake.js';
 import { PATTERNS } from './patterns.js';
-import { contentOf } from './records.js';
 import { checkStaticKem, readKeyPair, readPublicKey } from './static-keys.js';
 import type { ChannelOptions } from './types.js';
 
@@ -39,30 +38,10 @@ function invalid(message: string): KemError {
   return new KemError('ERR_INVALID_OPTION', message);
 }
 
-function wrongType(option: string, expected: string, value: unknown): KemError {
-  const hint = value instanceof Promise ? '; await it first' : '';
-  const message = `${option} must be ${expected}, got ${describeType(value)}${hint}`;
-  return new KemError('ERR_INVALID_TYPE', message);
-}
-
-/** A misspelt `psk` must not quietly give a channel without one. */
-function checkNames(options: object): void {
-  for (const name of Object.keys(options)) {
-    if (OTHER_OPTIONS.includes(name) || Object.hasOwn(DEFAULT_LIMITS, name)) continue;
-    const known = [...OTHER_OPTIONS, ...Object.keys(DEFAULT_LIMITS)].join(', ');
-    throw invalid(`Unknown option ${quote(name)}; the options are ${known}`);
-  }
-}
-
 function checkChoice(option: string, value: unknown, choices: object, hint = ''): void {
   if (typeof value === 'string' && Object.hasOwn(choices, value)) return;
   const names = Object.keys(choices).join(', ');
   throw invalid(`${option} must be one of ${names}, got ${quote(value)}${hint}`);
-}
-
-function checkKem(option: string, kem: Kem | undefined): void {
-  if (typeof kem?.encapsulate === 'function' && typeof kem.name === 'string' && kem.lengths) return;
-  throw wrongType(option, 'a Kem from loadKem', kem);
 }
 
 /** An option that the pattern ignores is refused: whoever gave it expects it to authenticate. */
@@ -108,14 +87,13 @@ function readPsks({ psk, pattern }: ChannelOptions): HandshakeSettings['psks'] {
 
 /** Checks the options, and copies their bytes so that later changes to them have no effect. */
 export function readOptions(options: ChannelOptions, initiator: boolean): Settings {
-  if (typeof options !== 'object' || !options) throw wrongType('options', 'an object', options);
-  checkNames(options);
+  checkOptions(options, [...OTHER_OPTIONS, ...Object.keys(DEFAULT_LIMITS)]);
   const { pattern, kem, ephemeralKem = kem, hash = 'SHA-256', prologue = '' } = options;
   const { keyPair, peerPublicKey, verifyPeer, signal } = options;
   checkChoice('pattern', pattern, PATTERNS, '. The option psk selects the psk form of each.');
   checkChoice('hash', hash, HASH_BYTES);
-  checkKem('kem', kem);
-  checkKem('ephemeralKem', ephemeralKem);
+  requireKem(kem, 'kem');
+  requireKem(ephemeralKem, 'ephemeralKem');
   if (pattern !== 'pqNN') checkStaticKem(kem);
   checkKeyOptions(options, initiator);
   if (verifyPeer !== undefined && typeof verifyPeer !== 'function') {

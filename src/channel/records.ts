@@ -1,6 +1,6 @@
 // The record layer, as docs/guides/channel.md defines it. A record is a type byte and a body.
-import { asBytes } from '../bytes.js';
-import { describeType, KemError } from '../errors.js';
+import { contentOf } from '../arguments.js';
+import { KemError } from '../errors.js';
 import { blankDraft, TAG_BYTES } from '../platform/primitives.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
 import type { Message } from './types.js';
@@ -32,25 +32,6 @@ export function isBare(record: Uint8Array, type: RecordType): boolean {
 export function unexpectedRecord(record: Uint8Array, expected: string): KemError {
   const got = record.length ? `type ${record[0]} with ${record.length - 1} bytes` : 'an empty one';
   return new KemError('ERR_PROTOCOL', `Expected ${expected} from the peer, got ${got}`);
-}
-
-/** The bytes of a string or buffer, which may be the caller's own. `label` starts an error. */
-export function contentOf(value: unknown, label: string): Uint8Array {
-  if (typeof value !== 'string') {
-    const bytes = asBytes(value);
-    if (bytes) return bytes;
-    throw new KemError(
-      'ERR_INVALID_TYPE',
-      `${label} must be a string, an ArrayBuffer or a view of one, got ${describeType(value)}`,
-    );
-  }
-  // TextEncoder would put U+FFFD in its place without a word.
-  const surrogate = value.search(/\p{Surrogate}/u);
-  if (surrogate < 0) return new TextEncoder().encode(value);
-  throw new KemError(
-    'ERR_INVALID_ENCODING',
-    `${label} must be well-formed text, got a lone surrogate at index ${surrogate}; toWellFormed() replaces it`,
-  );
 }
 
 function tooLarge(limit: number, got: string): KemError {

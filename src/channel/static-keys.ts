@@ -1,5 +1,5 @@
 // Checks on long-term keys and on the schemes that may have them.
-import { asBytes, requireBytes } from '../bytes.js';
+import { asBytes, equalBytes, requireBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
 import { longTermObjection } from '../families/uses.js';
 import type { Kem, PublicKey, SecretKey } from '../types.js';
@@ -30,13 +30,6 @@ export function readPublicKey(
     'ERR_INVALID_LENGTH',
     `${label} must be ${kem.lengths.publicKey} bytes, got ${bytes.length}`,
   );
-}
-
-/** Takes a time that depends on the lengths alone. */
-function equalBytes(left: Uint8Array, right: Uint8Array): boolean {
-  let difference = left.length ^ right.length;
-  for (let at = 0; at < left.length; at++) difference |= (left[at] ?? 0) ^ (right[at] ?? 0);
-  return difference === 0;
 }
 
 /** The public key that each secret key was found to match, so that a server checks only once. */

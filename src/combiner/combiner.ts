@@ -2,8 +2,7 @@
 // this file only moves bytes between them, and wipes its copies.
 import type { Host, Region } from '../backends/host.js';
 import { asciiBytes, concatBytes } from '../bytes.js';
-import type { Engine } from '../engine.js';
-import { KemError } from '../errors.js';
+import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../engine.js';
 import type { KemInternals } from '../kem.js';
 import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
 
@@ -23,6 +22,8 @@ function innerPart(bytes: Uint8Array): Uint8Array {
 function x25519Part(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(-X25519_BYTES);
 }
+
+type Tables = readonly [inner?: Table, x25519?: Table];
 
 /**
  * A prepared key is the public key, then the seed if it is a secret key, then the prepared key of
@@ -65,8 +66,8 @@ export class CombinerEngine implements Engine {
     try {
       return use(scratch);
     } catch (error) {
-      if (!(error instanceof KemError)) throw error;
-      throw new KemError(error.code, error.message.replace(/^[^:]+/, this.#name));
+      const { code, problem } = error as Partial<Refusal>;
+      throw code && problem ? new Refusal(code, this.#name, problem) : error;
     } finally {
       scratch.fill(0);
     }
@@ -84,17 +85,18 @@ export class CombinerEngine implements Engine {
     scratch: Uint8Array<ArrayBuffer>,
     keys: Uint8Array,
     coins: Uint8Array,
+    [innerTable, x25519Table]: Tables = [],
   ): Encapsulation {
-    const inner = this.#inner[method](innerPart(keys), innerPart(coins));
+    const inner = this.#inner[method](innerPart(keys), innerPart(coins), innerTable);
     moveSecret(inner.sharedSecret, scratch, 0);
-    const x25519 = this.#x25519[method](x25519Part(keys), x25519Part(coins));
+    const x25519 = this.#x25519[method](x25519Part(keys), x25519Part(coins), x25519Table);
     moveSecret(x25519.sharedSecret, scratch, this.#ciphertextStart - X25519_BYTES);
     const ciphertext = concatBytes(inner.ciphertext, x25519.ciphertext);
     scratch.set(ciphertext, this.#ciphertextStart);
     return { ciphertext, sharedSecret: this.#combine(scratch) };
   }
 
-  generate(seed: Uint8Array): { publicKey: OwnedBytes; preparedSecret: Uint8Array } {
+  generate(seed: Uint8Array): Generated {
     return this.#withScratch((scratch) => {
       scratch.set(seed);
       this.#host.hash(this.#scratch.handle, SHAKE256, SEED_BYTES, this.#expandedSeedLength);
@@ -132,6 +134,18 @@ export class CombinerEngine implements Engine {
     return preparedSecret.slice(this.#publicKeyLength, this.#publicKeyLength + SEED_BYTES);
   }
 
+  exportPublic(preparedSecret: Uint8Array): OwnedBytes {
+    return preparedSecret.slice(0, this.#publicKeyLength);
+  }
+
+  precompute(publicKey: Uint8Array, use: TableUse): Tables | undefined {
+    if (use === 'generate') return undefined;
+    return [
+      this.#inner.precompute(innerPart(publicKey), use),
+      this.#x25519.precompute(x25519Part(publicKey), use),
+    ];
+  }
+
   // Each input is read once, into the scratch region, so that even over shared memory the bytes
   // that are hashed are the bytes that were used.
 
@@ -143,15 +157,19 @@ export class CombinerEngine implements Engine {
     });
   }
 
-  encapsulatePrepared(preparedPublic: Uint8Array, coins: Uint8Array): Encapsulation {
+  encapsulatePrepared(
+    preparedPublic: Uint8Array,
+    coins: Uint8Array,
+    tables?: Tables,
+  ): Encapsulation {
     return this.#withScratch((scratch) => {
       scratch.set(preparedPublic.subarray(0, this.#publicKeyLength), this.#publicKeyStart);
       const keys = preparedPublic.subarray(this.#publicKeyLength);
-      return this.#encapsulate('encapsulatePrepared', scratch, keys, coins);
+      return this.#encapsulate('encapsulatePrepared', scratch, keys, coins, tables);
     });
   }
 
-  decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array): OwnedBytes {
+  decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array, tables?: Tables): OwnedBytes {
     return this.#withScratch((scratch) => {
       scratch.set(ciphertext, this.#ciphertextStart);
       scratch.set(preparedSecret.subarray(0, this.#publicKeyLength), this.#publicKeyStart);
@@ -160,7 +178,11 @@ export class CombinerEngine implements Engine {
       // X25519 goes first: it alone can refuse, and a single-use inner key is then still unused.
       const x25519Secret = this.#x25519.decapsulate(x25519Part(copy), x25519Part(keys));
       moveSecret(x25519Secret, scratch, this.#ciphertextStart - X25519_BYTES);
-      moveSecret(this.#inner.decapsulate(innerPart(copy), innerPart(keys)), scratch, 0);
+      moveSecret(
+        this.#inner.decapsulate(innerPart(copy), innerPart(keys), tables?.[0]),
+        scratch,
+        0,
+      );
       return this.#combine(scratch);
     });
   }

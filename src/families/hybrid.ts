@@ -9,6 +9,7 @@ function hybridSchemes(): SchemeDefinition<HybridName>[] {
   return [
     {
       name: 'X-Wing', // draft-connolly-cfrg-xwing-kem-10
+      aliases: ['XWing', 'MLKEM768-X25519'],
       status: 'standard',
       reusable: true,
       lengths: {

@@ -2,10 +2,13 @@ import { describeType, KemError, quote } from '../errors.js';
 
 interface Named {
   readonly name: string;
+  readonly aliases?: readonly string[];
 }
 
 const SUGGESTIONS = 3;
 const LONGEST_COMPARED = 64;
+
+const namesOf = ({ name, aliases = [] }: Named): string[] => [name, ...aliases];
 
 function letterPairs(name: string): string[] {
   const letters = name.toLowerCase().replace(/[^a-z0-9]/g, '');
@@ -15,11 +18,14 @@ function letterPairs(name: string): string[] {
 /** Ranks by the share of letter pairs in common, which forgives typos and missing parts alike. */
 function nearestNames(name: string, known: readonly Named[]): string[] {
   const wanted = new Set(letterPairs(name.slice(0, LONGEST_COMPARED)));
-  const ranked = known.map((scheme) => {
-    const pairs = new Set(letterPairs(scheme.name));
-    const shared = [...pairs].filter((pair) => wanted.has(pair)).length;
-    return { name: scheme.name, score: shared / (pairs.size + wanted.size) };
-  });
+  const likeness = (other: string): number => {
+    const pairs = new Set(letterPairs(other));
+    return [...pairs].filter((pair) => wanted.has(pair)).length / (pairs.size + wanted.size);
+  };
+  const ranked = known.map((scheme) => ({
+    name: scheme.name,
+    score: Math.max(...namesOf(scheme).map(likeness)),
+  }));
   ranked.sort((a, b) => b.score - a.score);
   return ranked.slice(0, SUGGESTIONS).map((entry) => entry.name);
 }
@@ -37,7 +43,9 @@ export function findScheme<Scheme extends Named>(
     );
   }
   const wanted = name.toLowerCase();
-  const scheme = known.find((candidate) => candidate.name.toLowerCase() === wanted);
+  const scheme = known.find((candidate) =>
+    namesOf(candidate).some((own) => own.toLowerCase() === wanted),
+  );
   if (scheme) return scheme;
 
   const advice = wanted.includes('kyber')

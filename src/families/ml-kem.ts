@@ -15,6 +15,7 @@ export type MlKemName = MlKemRow[0];
 export function mlKemScheme([name, rank, eta1, du, dv]: MlKemRow): SchemeDefinition<MlKemName> {
   return {
     name,
+    aliases: [`MLKEM${256 * rank}`],
     status: 'standard',
     reusable: true,
     lengths: {

@@ -1,4 +1,5 @@
-import { describeType, KemError } from '../errors.js';
+import { requireKem } from '../arguments.js';
+import { KemError } from '../errors.js';
 import type { Kem } from '../types.js';
 
 /** How key files name one scheme. */
@@ -19,13 +20,7 @@ export const keyAlgorithms: readonly KeyAlgorithm[] = [
 ];
 
 export function algorithmOf(kem: Kem): KeyAlgorithm {
-  if (typeof kem?.importSecretKey !== 'function') {
-    const hint = kem instanceof Promise ? '; await it first' : '';
-    throw new KemError(
-      'ERR_INVALID_TYPE',
-      `Expected a Kem from loadKem as the first argument, got ${describeType(kem)}${hint}`,
-    );
-  }
+  requireKem(kem);
   const algorithm = keyAlgorithms.find(({ name }) => name === kem.name);
   if (algorithm) return algorithm;
   throw new KemError(

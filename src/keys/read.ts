@@ -1,9 +1,10 @@
+import { equalBytes } from '../bytes.js';
 import { KemError } from '../errors.js';
 import type { Bytes, Kem, PublicKey, SecretKey } from '../types.js';
 import { algorithmOf } from './algorithms.js';
 import { findKeys } from './detect.js';
 import { CERTIFICATE, type Found, type KeyParts, malformed, type Role } from './found.js';
-import { equalBytes, type Scratch, withScratch } from './scratch.js';
+import { type Scratch, withScratch } from './scratch.js';
 
 /** PEM or JWK as text or bytes, DER as bytes or base64, or a JWK or JWK Set as an object. */
 export type KeyInput = string | Bytes | object;

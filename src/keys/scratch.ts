@@ -20,11 +20,3 @@ export function withScratch<Result>(task: (scratch: Scratch) => Result): Result 
     for (const buffer of buffers) buffer?.fill(0);
   }
 }
-
-/** Takes a time that depends on the lengths alone. */
-export function equalBytes(left: Uint8Array, right: Uint8Array): boolean {
-  if (left.length !== right.length) return false;
-  let difference = 0;
-  for (let i = 0; i < left.length; i++) difference |= (left[i] as number) ^ (right[i] as number);
-  return difference === 0;
-}

@@ -56,6 +56,27 @@ test.each(schemes)(
   },
 );
 
+test.each(
+  schemes.filter(({ reusable }) => reusable).flatMap(({ name }) => [name, `X25519+${name}`]),
+)('%s: a secret key gives its public key, and precomputing changes no byte', async (name) => {
+  const kems = await Promise.all(backends.map((backend) => loadKem(name, { backend })));
+  const [seed, coins] = ['seed', 'coins'].map((part) => seededBytes(part, kems[0].lengths[part]));
+  const { publicKey, secretKey } = kems[0].keyPairFromSeed(seed);
+  const sent = encapsulateWithCoins(kems[0], publicKey, coins);
+  for (const kem of kems) {
+    const secret = kem.importSecretKey(secretKey.export(), { precompute: true });
+    const imported = kem.importPublicKey(publicKey, { precompute: true });
+    expect(hexOf(kem.getPublicKey(secret))).toBe(hexOf(publicKey));
+    // A table serves its own backend alone, and another must work without it.
+    for (const user of new Set([kem, kems[0]])) {
+      const again = encapsulateWithCoins(user, imported, coins);
+      expect(hexOf(again.ciphertext)).toBe(hexOf(sent.ciphertext));
+      expect(again.sharedSecret).toEqual(sent.sharedSecret);
+      expect(user.decapsulate(sent.ciphertext, secret)).toEqual(sent.sharedSecret);
+    }
+  }
+});
+
 function hexOf(bytes) {
   return Buffer.from(bytes).toString('hex');
 }

@@ -202,6 +202,11 @@ static void export_secret(const void *context, uint8_t *secret_key, const void *
   copy_bytes(secret_key, prepared_secret, ((const frodo_kem *)context)->secret_key);
 }
 
+static void export_public(const void *context, uint8_t *public_key, const void *prepared_secret) {
+  const frodo_kem *kem = context;
+  copy_bytes(public_key, (const uint8_t *)prepared_secret + kem->secret, kem->public_key);
+}
+
 static kem_status prepare_secret(const void *context, void *prepared_secret,
                                  const uint8_t *secret_key) {
   export_secret(context, prepared_secret, secret_key);
@@ -240,6 +245,7 @@ const kem_construction frodo_kem_construction = {
     .prepare_public = prepare_public,
     .prepare_secret = prepare_secret,
     .export_secret = export_secret,
+    .export_public = export_public,
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,

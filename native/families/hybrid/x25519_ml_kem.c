@@ -58,6 +58,14 @@ static void export_secret(const void *scheme, uint8_t *secret_key, const void *p
   copy_bytes(secret_key + ML_KEM_768_SECRET_KEY, key->x25519, X25519_BYTES);
 }
 
+void x25519_ml_kem_export_public(const void *scheme, uint8_t *public_key,
+                                 const void *prepared_secret) {
+  const x25519_ml_kem_scheme *s = scheme;
+  const x25519_ml_kem_prepared *key = prepared_secret;
+  ml_kem_export_public(&s->ml_kem, public_key, key->ml_kem);
+  x25519_public_key(&s->table, public_key + ML_KEM_768_PUBLIC_KEY, key->x25519);
+}
+
 /* Adds X25519's half to an encapsulation, unless ML-KEM's `status` is a refusal. */
 static kem_status finish_encapsulation(kem_status status, const x25519_ml_kem_scheme *s,
                                        uint8_t *ciphertext, uint8_t *shared_secret,
@@ -105,6 +113,7 @@ const kem_construction x25519_ml_kem_construction = {
     .prepare_public = x25519_ml_kem_prepare_public,
     .prepare_secret = prepare_secret,
     .export_secret = export_secret,
+    .export_public = x25519_ml_kem_export_public,
     .encapsulate = x25519_ml_kem_encapsulate,
     .encapsulate_prepared = x25519_ml_kem_encapsulate_prepared,
     .decapsulate = x25519_ml_kem_decapsulate,

@@ -32,6 +32,8 @@ void x25519_ml_kem_generate(const void *scheme, uint8_t *public_key, void *prepa
                             const uint8_t *seed);
 kem_status x25519_ml_kem_prepare_public(const void *scheme, void *prepared_public,
                                         const uint8_t *public_key);
+void x25519_ml_kem_export_public(const void *scheme, uint8_t *public_key,
+                                 const void *prepared_secret);
 kem_status x25519_ml_kem_encapsulate(const void *scheme, uint8_t *ciphertext,
                                      uint8_t *shared_secret, const uint8_t *public_key,
                                      const uint8_t *coins);

@@ -65,6 +65,11 @@ static void export_secret(const void *scheme, uint8_t *secret_key, const void *p
   copy_bytes(secret_key, key->seed, SEED_BYTES);
 }
 
+static void export_public(const void *scheme, uint8_t *public_key, const void *prepared_secret) {
+  const prepared_secret_key *key = prepared_secret;
+  x25519_ml_kem_export_public(scheme, public_key, key->halves);
+}
+
 static kem_status encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
                               const uint8_t *public_key, const uint8_t *coins) {
   transcript t;
@@ -105,6 +110,7 @@ const kem_construction x_wing_construction = {
     .prepare_public = x25519_ml_kem_prepare_public,
     .prepare_secret = prepare_secret,
     .export_secret = export_secret,
+    .export_public = export_public,
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,

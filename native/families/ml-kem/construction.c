@@ -8,6 +8,7 @@ const kem_construction ml_kem_construction = {
     .prepare_public = ml_kem_prepare_public,
     .prepare_secret = ml_kem_prepare_secret,
     .export_secret = ml_kem_export_secret,
+    .export_public = ml_kem_export_public,
     .encapsulate = ml_kem_encapsulate,
     .encapsulate_prepared = ml_kem_encapsulate_prepared,
     .decapsulate = ml_kem_decapsulate,

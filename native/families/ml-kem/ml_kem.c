@@ -103,6 +103,10 @@ void ml_kem_export_secret(const void *scheme, uint8_t *secret_key, const void *p
   copy_bytes(hash + SYMMETRIC_BYTES, secret->z, SYMMETRIC_BYTES);
 }
 
+void ml_kem_export_public(const void *scheme, uint8_t *public_key, const void *prepared) {
+  k_pke_write_public(scheme, public_key, public_key_of(scheme, prepared));
+}
+
 /* Encrypts with coins that derive from the message, so that the receiver can repeat it. */
 static NOINLINE void seal(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                           uint8_t *shared_secret, const ml_kem_public_key *key,

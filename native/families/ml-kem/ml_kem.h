@@ -15,6 +15,7 @@ void ml_kem_generate(const void *scheme, uint8_t *public_key, void *prepared, co
 kem_status ml_kem_prepare_public(const void *scheme, void *prepared, const uint8_t *public_key);
 kem_status ml_kem_prepare_secret(const void *scheme, void *prepared, const uint8_t *secret_key);
 void ml_kem_export_secret(const void *scheme, uint8_t *secret_key, const void *prepared);
+void ml_kem_export_public(const void *scheme, uint8_t *public_key, const void *prepared);
 kem_status ml_kem_encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
                               const uint8_t *public_key, const uint8_t *coins);
 kem_status ml_kem_encapsulate_prepared(const void *scheme, uint8_t *ciphertext,

@@ -120,6 +120,13 @@ void ring_kem_export_secret(const void *scheme, uint8_t *secret_key, const void 
   }
 }
 
+void ring_kem_export_public(const void *scheme, uint8_t *public_key, const void *prepared) {
+  const ring_scheme *s = scheme;
+  if (s->cca) {
+    pke_write_public(s, public_key, public_key_of(s, prepared));
+  }
+}
+
 static void encapsulate_cpa(const ring_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                             uint8_t *shared_secret, const ring_public_key *key,
                             const uint8_t *coins) {

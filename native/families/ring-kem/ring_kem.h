@@ -15,6 +15,8 @@ void ring_kem_generate(const void *scheme, uint8_t *public_key, void *prepared,
 kem_status ring_kem_prepare_public(const void *scheme, void *prepared, const uint8_t *public_key);
 kem_status ring_kem_prepare_secret(const void *scheme, void *prepared, const uint8_t *secret_key);
 void ring_kem_export_secret(const void *scheme, uint8_t *secret_key, const void *prepared);
+/* Writes nothing in the CPA form, whose secret key does not hold the public one. */
+void ring_kem_export_public(const void *scheme, uint8_t *public_key, const void *prepared);
 kem_status ring_kem_encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
                                 const uint8_t *public_key, const uint8_t *coins);
 kem_status ring_kem_encapsulate_prepared(const void *scheme, uint8_t *ciphertext,
@@ -31,6 +33,7 @@ kem_status ring_kem_decapsulate(const void *scheme, uint8_t *shared_secret,
       .prepare_public = ring_kem_prepare_public,                                                   \
       .prepare_secret = ring_kem_prepare_secret,                                                   \
       .export_secret = ring_kem_export_secret,                                                     \
+      .export_public = ring_kem_export_public,                                                     \
       .encapsulate = ring_kem_encapsulate,                                                         \
       .encapsulate_prepared = ring_kem_encapsulate_prepared,                                       \
       .decapsulate = ring_kem_decapsulate,                                                         \

@@ -43,7 +43,7 @@ kem_status run_guarded(kem_context *context, const kem_call *call) {
     layout->output[i] = open_slot(2 + i, layout->output_bytes[i]);
     memcpy(slots + layout->input[i], call->input[i], call->input_bytes[i]);
   }
-  kem_status status = kem_run(context, slots, call->operation);
+  kem_status status = kem_run(context, slots, call->operation, NULL);
   for (size_t i = 0; i < 2; i++) {
     require(!memcmp(slots + layout->input[i], call->input[i], call->input_bytes[i]),
             "unchanged inputs");

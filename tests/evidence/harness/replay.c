@@ -14,7 +14,7 @@ const kem_layout *layout_of(const kem_context *context, kem_operation operation)
 
 kem_status run_operation(const kem_context *context, uint8_t *io, const kem_call *call) {
   if (call->operation != HASH_OPERATION) {
-    return kem_run(context, io, call->operation);
+    return kem_run(context, io, call->operation, NULL);
   }
   size_t length = call->input_bytes[0];
   kem_hash(io, length % KEM_HASHES, length, layout_of(context, HASH_OPERATION)->output_bytes[0]);

@@ -27,7 +27,16 @@ interface Exports {
 }
 
 /** The fields of `kem_layout` and `kem_sizes`, in order. */
-const LAYOUT = ['in0', 'in1', 'out0', 'out1', 'out0Bytes', 'out1Bytes', 'end'] as const;
+const LAYOUT = [
+  'in0',
+  'in1',
+  'out0',
+  'out1',
+  'out0Bytes',
+  'out1Bytes',
+  'end',
+  'tableBytes',
+] as const;
 const SIZES = [
   'seed',
   'coins',
@@ -38,6 +47,7 @@ const SIZES = [
   'preparedPublic',
   'preparedSecret',
   'stack',
+  'table',
 ] as const;
 
 const HEAP_PAGES = 8;
