@@ -1,7 +1,6 @@
 // Rewrites `exports` and `typesVersions` in package.json from the files in src/entries/.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { ENTRIES } from './lib/bundle-units.js';
-import { fromRoot } from './lib/paths.js';
+import { ENTRIES, fromRoot } from './lib/paths.js';
 
 const declarations = (folder: string, name: string) => `./dist/${folder}/entries/${name}.d.ts`;
 

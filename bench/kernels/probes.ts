@@ -1,5 +1,5 @@
 import type { Backend } from 'lattice-kem';
-import { buildProbe, type Probe } from '../../scripts/lib/probe.js';
+import { buildProbe, type Probe, type ProbeTarget } from '../../scripts/lib/probe.js';
 import type { Task } from '../lib/interleave.js';
 
 export const BATCH_MS = 5;
@@ -15,8 +15,8 @@ export interface Kernels {
 }
 
 export async function buildKernels(backend: Backend): Promise<Kernels> {
-  const ring = await buildProbe('bench/kernels/ring.c', backend);
-  const primitives = await buildProbe('bench/kernels/primitives.c', backend);
+  const ring = await buildProbe('bench/kernels/ring.c', backend as ProbeTarget);
+  const primitives = await buildProbe('bench/kernels/primitives.c', backend as ProbeTarget);
   return { backend, ring, primitives, lanes: primitives('lane_count').value };
 }
 

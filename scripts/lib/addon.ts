@@ -1,7 +1,7 @@
 // Builds the AVX2 Node addon into prebuilds/, where this machine has a compiler for it.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { CHECKSUM_BYTES, checksum } from '../../src/backends/checksum.js';
-import { FAMILIES, familySources, linkedSources } from './c-sources.js';
+import { linkedSources, MODULES, moduleRoots } from './c-sources.js';
 import { AVX2_FLAGS, BASELINE_FLAGS, compile, writeAtomically } from './compile.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
@@ -14,7 +14,7 @@ const NODE_API_FLAGS = ['-isystem', 'node_modules/node-api-headers/include'];
 
 /** Every kernel of every family, without a binding. */
 export function kernelSources(): string[] {
-  return linkedSources([BINDING, ...FAMILIES.flatMap(familySources)]).filter(
+  return linkedSources([BINDING, ...MODULES.flatMap(moduleRoots)]).filter(
     (source) => source !== BINDING,
   );
 }

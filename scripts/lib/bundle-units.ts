@@ -1,14 +1,10 @@
 // Bundles src/ into few files, since each costs a runtime about a millisecond and a page a request.
 // Every entry point is one file beside core.js, which holds all the state that entries share.
-import { readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { fromRoot } from './paths.js';
+import { ENTRIES, fromRoot } from './paths.js';
 
 export const TARGET = 'es2022';
-
-/** The names of the entry points; `index` is the package itself. */
-export const ENTRIES = readdirSync(fromRoot('src/entries')).map((file) => basename(file, '.ts'));
 
 /** core.js holds these and all that they import. Any other module is copied into each user. */
 const CORE_ROOTS = ['src/load.ts'];

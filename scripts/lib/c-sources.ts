@@ -1,17 +1,20 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { fromRoot } from './paths.js';
+import { ENTRIES, fromRoot } from './paths.js';
 
 // Paths here are relative to the repository's root, so that no build depends on where it runs.
 
-/** A folder of native/families/ with rows of the same name becomes one pair of modules. */
-export const FAMILIES = readdirSync(fromRoot('native/families'))
-  .filter((name) => existsSync(fromRoot(`src/families/${name}.ts`)))
-  .sort();
+/** The folder of an entry point's own kernels. */
+function folderOf(name: string): string | undefined {
+  return [`native/families/${name}`, `native/${name}`].find((path) => existsSync(fromRoot(path)));
+}
 
-export function familySources(family: string): string[] {
-  const folder = `native/families/${family}`;
+/** Each entry point with kernels of its own gets one pair of WebAssembly modules. */
+export const MODULES = ENTRIES.filter(folderOf);
+
+export function moduleRoots(name: string): string[] {
+  const folder = folderOf(name) as string;
   return readdirSync(fromRoot(folder))
     .filter((file) => file.endsWith('.c'))
     .map((file) => `${folder}/${file}`);

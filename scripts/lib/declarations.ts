@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { ENTRIES } from './bundle-units.js';
+import { ENTRIES } from './paths.js';
 import { run } from './process.js';
 
 /**

@@ -1,7 +1,7 @@
 // Builds the WebAssembly modules in wasm/, and tells whether they are as new as their sources.
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { FAMILIES, familySources, fingerprint, linkedSources } from './c-sources.js';
+import { fingerprint, linkedSources, MODULES, moduleRoots } from './c-sources.js';
 import { compile, linkWasm, WASM_LINK_FLAGS, WASM_VARIANTS, type WasmVariant } from './compile.js';
 import { fromRoot } from './paths.js';
 import { EMSCRIPTEN, ensureTool } from './toolchain.js';
@@ -11,7 +11,7 @@ const VARIANTS = Object.keys(WASM_VARIANTS) as WasmVariant[];
 const RELEASE_FLAGS = ['--strip-all', '--compress-relocations', '--export=declassify'];
 
 export function moduleSources(family: string): string[] {
-  return linkedSources(['wasm/binding.c', ...familySources(family)]);
+  return linkedSources(['wasm/binding.c', ...moduleRoots(family)]);
 }
 
 export function modulePath(family: string, variant: WasmVariant, folder = 'wasm'): string {
@@ -49,7 +49,7 @@ async function buildFamily(family: string, folder: string): Promise<void> {
 }
 
 export async function updateModules(): Promise<void> {
-  for (const family of FAMILIES.filter((name) => !isFresh(name))) {
+  for (const family of MODULES.filter((name) => !isFresh(name))) {
     await buildFamily(family, 'wasm');
     for (const variant of VARIANTS) chmodSync(modulePath(family, variant), 0o644);
     writeFileSync(stampPath(family), stamp(family));
@@ -60,7 +60,7 @@ export async function updateModules(): Promise<void> {
 /** Rebuilds every module aside, and says whether all equal the committed bytes. */
 export async function checkModules(): Promise<boolean> {
   let allSame = true;
-  for (const family of FAMILIES) {
+  for (const family of MODULES) {
     await buildFamily(family, 'build/wasm');
     for (const variant of VARIANTS) {
       const rebuilt = readFileSync(modulePath(family, variant, 'build/wasm'));

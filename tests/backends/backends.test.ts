@@ -2,18 +2,18 @@ import { readFileSync } from 'node:fs';
 import { loadKem, schemes } from 'lattice-kem';
 import { encapsulateWithCoins } from 'lattice-kem/hazmat';
 import { expect, test } from 'vitest';
-import { FAMILIES } from '../../scripts/lib/c-sources.js';
+import { MODULES } from '../../scripts/lib/c-sources.js';
 import { isFresh, modulePath } from '../../scripts/lib/wasm-modules.js';
 import { seededBytes } from '../support/random.js';
 import { testedBackends } from '../support/requirements.js';
 
 const backends = testedBackends();
 
-test.each(FAMILIES)('the %s modules are as new as their sources', (family) => {
+test.each(MODULES)('the %s modules are as new as their sources', (family) => {
   expect(isFresh(family), 'run `npm run build:wasm`').toBe(true);
 });
 
-test.each(FAMILIES)('the %s modules import nothing', (family) => {
+test.each(MODULES)('the %s modules import nothing', (family) => {
   for (const variant of ['simd', 'scalar']) {
     const module = new WebAssembly.Module(readFileSync(modulePath(family, variant)));
     expect(WebAssembly.Module.imports(module)).toEqual([]);

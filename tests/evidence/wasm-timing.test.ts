@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { FAMILIES } from '../../scripts/lib/c-sources.js';
+import { MODULES } from '../../scripts/lib/c-sources.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { modulePath } from '../../scripts/lib/wasm-modules.js';
 import { experiments } from './support/experiments.js';
@@ -26,7 +26,7 @@ describe.each(['simd', 'scalar'])('the committed %s modules', (variant) => {
     },
   );
 
-  test.each(FAMILIES)('%s holds no division', async (family) => {
+  test.each(MODULES)('%s holds no division', async (family) => {
     const text = await disassembleWasm(modulePath(family, variant));
     expect(text.match(WASM_DIVISION)?.[0]).toBeUndefined();
   });

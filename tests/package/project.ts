@@ -6,8 +6,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import { expect } from 'vitest';
-import { ENTRIES } from '../../scripts/lib/bundle-units.js';
-import { fromRoot } from '../../scripts/lib/paths.js';
+import { ENTRIES, fromRoot } from '../../scripts/lib/paths.js';
 import { exercise } from './fixtures/exercise.mjs';
 
 export const SPECIFIERS = ENTRIES.map((name) => `lattice-kem/${name}`.replace('/index', ''));

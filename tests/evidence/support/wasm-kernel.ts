@@ -1,6 +1,6 @@
 // The C interface of native/api/kem.h on a WebAssembly module, with nothing wrapped around it.
 import { readFileSync } from 'node:fs';
-import { FAMILIES } from '../../../scripts/lib/c-sources.js';
+import { MODULES } from '../../../scripts/lib/c-sources.js';
 import type { WasmVariant } from '../../../scripts/lib/compile.js';
 import { modulePath } from '../../../scripts/lib/wasm-modules.js';
 import { align } from '../../../src/backends/host.js';
@@ -125,7 +125,7 @@ export function loadKernel(path: string, subject: Subject): WasmKernel {
 
 /** The path of the committed module that holds a scheme. */
 export function committedModule({ name, construction }: Subject, variant: WasmVariant): string {
-  const path = FAMILIES.map((family) => modulePath(family, variant)).find((candidate) =>
+  const path = MODULES.map((family) => modulePath(family, variant)).find((candidate) =>
     (instantiate(candidate).exports as unknown as Exports).context_bytes(construction),
   );
   if (!path) throw new Error(`No module in wasm/ holds ${name}.`);
