@@ -1,5 +1,5 @@
 import type * as NodeCrypto from 'node:crypto';
-import { type Primitives, TAG_BYTES } from './primitives.js';
+import { type Aead, PIECE_BYTES, type Primitives, TAG_BYTES } from './primitives.js';
 
 const HASHES = { 'SHA-256': 'sha256', 'SHA-512': 'sha512' } as const;
 
@@ -7,9 +7,58 @@ const HASHES = { 'SHA-256': 'sha256', 'SHA-512': 'sha512' } as const;
  * node:crypto, where the runtime has it. Its calls are synchronous, while each of WebCrypto's goes
  * through a thread pool. It is looked up, not imported, so that bundlers do not see it.
  */
+export function nodeCrypto(): typeof NodeCrypto | undefined {
+  return globalThis.process?.getBuiltinModule?.('node:crypto');
+}
+
+/** `update` allocates its result, so one call for a long message would hold a further copy of it. */
+function inPieces(
+  cipher: NodeCrypto.CipherGCM | NodeCrypto.DecipherGCM,
+  input: Uint8Array,
+  output: Uint8Array,
+): Uint8Array {
+  for (let at = 0; at < input.length; at += PIECE_BYTES) {
+    output.set(cipher.update(input.subarray(at, at + PIECE_BYTES)), at);
+  }
+  return output;
+}
+
+/** Its methods are synchronous, and `seal` works in place. */
+export function nodeAesGcm(crypto: typeof NodeCrypto, bytes: Uint8Array): Aead {
+  const key = new Uint8Array(bytes);
+  const name = key.length === 16 ? 'aes-128-gcm' : 'aes-256-gcm';
+  return {
+    seal(iv, draft, associated) {
+      const end = draft.length - TAG_BYTES;
+      const cipher = crypto.createCipheriv(name, key, iv);
+      if (associated?.length) cipher.setAAD(associated);
+      inPieces(cipher, draft.subarray(0, end), draft);
+      cipher.final();
+      draft.set(cipher.getAuthTag(), end);
+      return draft;
+    },
+    open(iv, sealed, associated) {
+      const end = sealed.length - TAG_BYTES;
+      const cipher = crypto.createDecipheriv(name, key, iv);
+      cipher.setAuthTag(sealed.subarray(end));
+      if (associated?.length) cipher.setAAD(associated);
+      const body = sealed.subarray(0, end);
+      const plaintext =
+        end > PIECE_BYTES ? inPieces(cipher, body, new Uint8Array(end)) : cipher.update(body);
+      try {
+        cipher.final();
+        return plaintext;
+      } catch {
+        plaintext.fill(0);
+        return undefined;
+      }
+    },
+    destroy: () => void key.fill(0),
+  };
+}
+
 export function nodePrimitives(): Primitives | undefined {
-  const crypto: typeof NodeCrypto | undefined =
-    globalThis.process?.getBuiltinModule?.('node:crypto');
+  const crypto = nodeCrypto();
   if (!crypto) return undefined;
   return {
     digest: (hash, first, second) =>
@@ -29,34 +78,6 @@ export function nodePrimitives(): Primitives | undefined {
       return blocks;
     },
 
-    aead(bytes) {
-      const key = new Uint8Array(bytes);
-      return {
-        seal(iv, draft, associated) {
-          const end = draft.length - TAG_BYTES;
-          const cipher = crypto.createCipheriv('aes-256-gcm', key, iv);
-          if (associated) cipher.setAAD(associated);
-          draft.set(cipher.update(draft.subarray(0, end)));
-          cipher.final();
-          draft.set(cipher.getAuthTag(), end);
-          return draft;
-        },
-        open(iv, sealed, associated) {
-          const end = sealed.length - TAG_BYTES;
-          const cipher = crypto.createDecipheriv('aes-256-gcm', key, iv);
-          cipher.setAuthTag(sealed.subarray(end));
-          if (associated) cipher.setAAD(associated);
-          const plaintext = cipher.update(sealed.subarray(0, end));
-          try {
-            cipher.final();
-            return plaintext;
-          } catch {
-            plaintext.fill(0);
-            return undefined;
-          }
-        },
-        destroy: () => void key.fill(0),
-      };
-    },
+    aead: (key) => nodeAesGcm(crypto, key),
   };
 }

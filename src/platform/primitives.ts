@@ -1,13 +1,15 @@
-import type { HashName } from '../channel/types.js';
 import type { OwnedBytes } from '../types.js';
 
 export type Awaitable<Value> = Value | Promise<Value>;
+export type HashName = 'SHA-256' | 'SHA-512';
 
 export const KEY_BYTES = 32;
 export const TAG_BYTES = 16;
+/** A longer message is ciphered this many bytes at a time. */
+export const PIECE_BYTES = 65536;
 export const HASH_BYTES: Readonly<Record<HashName, number>> = { 'SHA-256': 32, 'SHA-512': 64 };
 
-/** AES-256-GCM under one key, with the tag after the ciphertext. */
+/** A cipher under one key, with the tag after the ciphertext. */
 export interface Aead {
   /** `draft` is the plaintext and then room for a tag. The result may take over its memory. */
   seal(iv: Uint8Array, draft: Uint8Array, associated?: Uint8Array): Awaitable<Uint8Array>;
@@ -20,13 +22,13 @@ export interface Aead {
   destroy(): void;
 }
 
-/** What the channel takes from the platform. */
+/** The platform's hashes and its AES-GCM. */
 export interface Primitives {
   /** Hashes `first`, then `second`. */
   digest(hash: HashName, first: Uint8Array, second: Uint8Array): Awaitable<Uint8Array>;
   /** HKDF (RFC 5869) with empty info, as `count` blocks of the hash's length. */
   hkdf(hash: HashName, salt: Uint8Array, input: Uint8Array, count: number): Awaitable<Uint8Array[]>;
-  /** Copies the key before it returns. */
+  /** AES-GCM under a key of 16 or 32 bytes, which it copies before it returns. */
   aead(key: Uint8Array): Aead;
 }
 
@@ -35,7 +37,7 @@ export function blankDraft(length: number): Uint8Array {
   return new Uint8Array(length + TAG_BYTES);
 }
 
-/** The platform's types refuse shared memory, which no buffer inside the channel is. */
+/** The platform's types refuse shared memory, which no buffer of our own making is. */
 export function unshared(bytes: Uint8Array): OwnedBytes {
   return bytes as OwnedBytes;
 }

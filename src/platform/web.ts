@@ -1,21 +1,36 @@
 import { concatBytes } from '../bytes.js';
-import { handled } from '../channel/waiting.js';
-import { KemError } from '../errors.js';
-import { HASH_BYTES, type Primitives, TAG_BYTES, unshared } from './primitives.js';
+import { type Aead, HASH_BYTES, type Primitives, TAG_BYTES, unshared } from './primitives.js';
+import { requireSubtle } from './subtle.js';
 
 function gcm(iv: Uint8Array, associated?: Uint8Array): AesGcmParams {
   const parameters = { name: 'AES-GCM', iv: unshared(iv) };
   return associated ? { ...parameters, additionalData: unshared(associated) } : parameters;
 }
 
+/** Its methods read their arguments only after they have returned. */
+export function webAesGcm(subtle: SubtleCrypto, bytes: Uint8Array): Aead {
+  const key = subtle.importKey('raw', unshared(bytes), 'AES-GCM', false, ['encrypt', 'decrypt']);
+  key.catch(() => {}); // a failure is for the first call that waits for the key
+  return {
+    async seal(iv, draft, associated) {
+      const plaintext = draft.subarray(0, -TAG_BYTES);
+      const sealing = subtle.encrypt(gcm(iv, associated), await key, unshared(plaintext));
+      return new Uint8Array(await sealing);
+    },
+    async open(iv, sealed, associated) {
+      const opening = subtle.decrypt(gcm(iv, associated), await key, unshared(sealed));
+      return opening.then(
+        (plaintext) => new Uint8Array(plaintext),
+        () => undefined,
+      );
+    },
+    // A CryptoKey cannot be wiped. It cannot be exported either, and goes with this object.
+    destroy() {},
+  };
+}
+
 export function webPrimitives(): Primitives {
-  const subtle = globalThis.crypto?.subtle;
-  if (!subtle) {
-    throw new KemError(
-      'ERR_BACKEND_UNAVAILABLE',
-      'The channel needs crypto.subtle, which is missing. Browsers offer it only to pages from https: or localhost.',
-    );
-  }
+  const subtle = requireSubtle('The channel');
   return {
     async digest(hash, first, second) {
       return new Uint8Array(await subtle.digest(hash, concatBytes(first, second)));
@@ -29,26 +44,6 @@ export function webPrimitives(): Primitives {
       return Array.from({ length: count }, (_, at) => new Uint8Array(output, at * size, size));
     },
 
-    aead(bytes) {
-      const key = handled(
-        subtle.importKey('raw', unshared(bytes), 'AES-GCM', false, ['encrypt', 'decrypt']),
-      );
-      return {
-        async seal(iv, draft, associated) {
-          const plaintext = draft.subarray(0, -TAG_BYTES);
-          const sealing = subtle.encrypt(gcm(iv, associated), await key, unshared(plaintext));
-          return new Uint8Array(await sealing);
-        },
-        async open(iv, sealed, associated) {
-          const opening = subtle.decrypt(gcm(iv, associated), await key, unshared(sealed));
-          return opening.then(
-            (plaintext) => new Uint8Array(plaintext),
-            () => undefined,
-          );
-        },
-        // A CryptoKey cannot be wiped. It cannot be exported either, and goes with this object.
-        destroy() {},
-      };
-    },
+    aead: (key) => webAesGcm(subtle, key),
   };
 }
