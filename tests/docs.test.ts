@@ -36,7 +36,7 @@ async function runExample(code) {
   try {
     mkdirSync(join(project, 'node_modules'));
     symlinkSync(fromRoot(), join(project, 'node_modules/lattice-kem'), 'junction');
-    for (const peer of ['ws', '@noble']) {
+    for (const peer of ['ws', '@noble', 'age-encryption']) {
       symlinkSync(fromRoot('node_modules', peer), join(project, 'node_modules', peer), 'junction');
     }
     writeFileSync(join(project, 'example.mjs'), code);

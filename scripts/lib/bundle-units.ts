@@ -12,6 +12,8 @@ const CORE_ROOTS = ['src/load.ts'];
 /** A file of its own, because the main entry loads it on demand. */
 const COMBINER = fromRoot('src/combiner/with-x25519.ts');
 
+const entrySource = (name: string): string => fromRoot(`src/entries/${name}.ts`);
+
 export interface Flavour {
   /** Whether the code that loads the addon is included. */
   readonly addon: boolean;
@@ -58,6 +60,18 @@ function importingFrom(homes: ReadonlyMap<string, string>): Plugin {
   };
 }
 
+/** The command, which imports the built entry points that it needs. */
+export async function bundleCommand(): Promise<string> {
+  const homes = new Map(ENTRIES.map((name) => [entrySource(name), `./${name}.js`]));
+  const { outputFiles } = await build({
+    ...OPTIONS,
+    platform: 'node',
+    entryPoints: ['src/cli/main.ts'],
+    plugins: [flavoured({ addon: true, moduleExtension: '.js' }), importingFrom(homes)],
+  });
+  return outputFiles.map(({ text }) => text).join('');
+}
+
 /** Returns each file's code as an ES module, by its name without the extension. */
 export async function bundleUnits(flavour: Flavour): Promise<Map<string, string>> {
   const plugins = [flavoured(flavour)];
@@ -75,7 +89,7 @@ export async function bundleUnits(flavour: Flavour): Promise<Map<string, string>
   homes.set(COMBINER, './with-x25519.js');
   const rest = await build({
     ...OPTIONS,
-    entryPoints: [...ENTRIES.map((name) => fromRoot(`src/entries/${name}.ts`)), COMBINER],
+    entryPoints: [...ENTRIES.map(entrySource), COMBINER],
     entryNames: '[name]',
     plugins: [...plugins, importingFrom(homes)],
   });

@@ -1,8 +1,17 @@
 // Builds dist/: JavaScript for each kind of runtime, the WebAssembly modules, and the declarations.
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
-import { bundleUnits, TARGET } from './bundle-units.js';
+import { bundleCommand, bundleUnits, TARGET } from './bundle-units.js';
 import { declarations } from './declarations.js';
 import { fromRoot } from './paths.js';
 
@@ -46,11 +55,12 @@ function writeModules(): void {
 
 export async function buildDist(): Promise<void> {
   // All that can fail comes first, so that a failed build leaves the last good one.
-  const [node, web, workerd, types] = await Promise.all([
+  const [node, web, workerd, types, command] = await Promise.all([
     bundleUnits({ addon: true, moduleExtension: '.js' }),
     bundleUnits({ addon: false, moduleExtension: '.js' }),
     bundleUnits({ addon: false, moduleExtension: '.wasm' }),
     declarations(),
+    existsSync(fromRoot('src/cli/main.ts')) ? bundleCommand() : '',
   ]);
   rmSync(fromRoot('dist'), { recursive: true, force: true });
   writeModules();
@@ -58,6 +68,8 @@ export async function buildDist(): Promise<void> {
     write(`node/${name}.js`, withDirectory(code, 'esm'));
     write(`node/${name}.cjs`, await toCommonJs(code));
   }
+  write('node/cli.js', `#!/usr/bin/env node\n${command}`);
+  chmodSync(fromRoot('dist/node/cli.js'), 0o755);
   for (const [name, code] of web) write(`web/${name}.js`, code);
   for (const [name, code] of workerd) write(`workerd/${name}.js`, code);
   for (const [path, text] of types) {
