@@ -12,6 +12,7 @@
 #define HALF_BUFFER (PROBE_BUFFER_BYTES / 2)
 
 static frodo_scheme scheme;
+static uint8_t table[sizeof(frodo_table) + 2 * AES_GRID_MAX_WIDTH * AES_GRID_MAX_WIDTH] ALIGNED;
 
 /* Sets the scheme up, and moves the arguments out of the result's way. */
 static uint8_t *take_arguments(uint8_t *buffer) {
@@ -42,6 +43,11 @@ PROBE(unpack) {
   return 0;
 }
 
+static const frodo_table *table_of(const uint8_t *public_key) {
+  frodo_precompute(&scheme, table, public_key);
+  return (const frodo_table *)table;
+}
+
 /* The arguments are the sums to add to, S, and a public key. `argument` picks the product. */
 PROBE(add_product) {
   uint16_t *start = (uint16_t *)take_arguments(buffer), *sums = (uint16_t *)buffer;
@@ -53,8 +59,12 @@ PROBE(add_product) {
     frodo_add_a_times_s(&scheme, sums, public_key, s);
   } else if (argument == 1) {
     frodo_add_s_times_a(&scheme, sums, s, public_key);
-  } else {
+  } else if (argument == 2) {
     frodo_add_s_times_b(&scheme.set, sums, s, public_key + SEED_A_BYTES);
+  } else if (argument == 3) {
+    frodo_add_table_times_s(&scheme, sums, table_of(public_key), s);
+  } else {
+    frodo_add_s_times_table(&scheme, sums, s, table_of(public_key));
   }
   return 0;
 }
@@ -103,6 +113,18 @@ static NOINLINE void run_operations(const kem_construction *kem, const void *sch
   kem->encapsulate(scheme_memory, d, c, a, b);
   kem->encapsulate_prepared(scheme_memory, d, c, a, b);
   kem->decapsulate(scheme_memory, c, d, b);
+  if (kem->precompute) {
+    kem->precompute(scheme_memory, table, a);
+  }
+  if (kem->generate_precomputed) {
+    kem->generate_precomputed(scheme_memory, a, b, c, table);
+  }
+  if (kem->encapsulate_precomputed) {
+    kem->encapsulate_precomputed(scheme_memory, d, c, a, b, table);
+  }
+  if (kem->decapsulate_precomputed) {
+    kem->decapsulate_precomputed(scheme_memory, c, d, b, table);
+  }
   __asm__ volatile(""); /* keeps this frame under the last call, as `kem_run`'s would be */
 }
 

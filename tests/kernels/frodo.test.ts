@@ -87,11 +87,9 @@ describeProbe('tests/kernels/frodo.c', (probe) => {
       pack(b, logQ),
     );
 
-    [
-      addProduct(start, a, transpose(s, n), n),
-      addProduct(start, s, a, n),
-      addProduct(start.slice(0, 64), s, b, n),
-    ].forEach((expected, argument) => {
+    const withA = [addProduct(start, a, transpose(s, n), n), addProduct(start, s, a, n)];
+    // The last two take A from a table.
+    [...withA, addProduct(start.slice(0, 64), s, b, n), ...withA].forEach((expected, argument) => {
       const { output } = probe('add_product', {
         input,
         argument,

@@ -85,7 +85,8 @@ static void decode_message(const frodo_parameters *set, uint8_t *message,
  */
 static NOINLINE void encrypt(const frodo_kem *kem, stream_pair *streams, uint8_t *ciphertext,
                              uint8_t *key, const uint8_t *public_key, const uint8_t *key_hash,
-                             const uint8_t *coins, const uint8_t *hashed) {
+                             const frodo_table *table, const uint8_t *coins,
+                             const uint8_t *hashed) {
   const frodo_parameters *set = &kem->frodo.set;
   uint8_t seeds[4 * MAX_SECRET_BYTES];
   copy_bytes(seeds, key_hash, kem->secret);
@@ -97,7 +98,11 @@ static NOINLINE void encrypt(const frodo_kem *kem, stream_pair *streams, uint8_t
   uint16_t *s = STACK_ENTRIES(entries), *b = STACK_ENTRIES(both_entries), *c = b + entries;
   sample_secret(kem, streams, s, CIPHERTEXT_NOISE_TAG, seeds, hashed);
   wipe_bytes(b, both_entries * sizeof *b);
-  frodo_add_s_times_a(&kem->frodo, b, s, public_key);
+  if (table) {
+    frodo_add_s_times_table(&kem->frodo, b, s, table);
+  } else {
+    frodo_add_s_times_a(&kem->frodo, b, s, public_key);
+  }
   frodo_add_s_times_b(set, c, s, public_key + SEED_A_BYTES);
   add_message(set, c, coins);
   pack_with_errors(set, streams, ciphertext, b, both_entries, hashed);
@@ -147,10 +152,10 @@ static void generate(const void *context, uint8_t *public_key, void *prepared_se
 
 static void encapsulate_hashed(const frodo_kem *kem, uint8_t *ciphertext, uint8_t *shared_secret,
                                const uint8_t *public_key, const uint8_t *key_hash,
-                               const uint8_t *coins) {
+                               const frodo_table *table, const uint8_t *coins) {
   stream_pair streams;
   uint8_t key[MAX_SECRET_BYTES];
-  encrypt(kem, &streams, ciphertext, key, public_key, key_hash, coins, ciphertext);
+  encrypt(kem, &streams, ciphertext, key, public_key, key_hash, table, coins, ciphertext);
   stream_pair_finish(&streams, shared_secret, kem->secret, ciphertext + kem->ciphertext, key,
                      kem->secret);
 }
@@ -159,21 +164,28 @@ static kem_status encapsulate(const void *context, uint8_t *ciphertext, uint8_t 
                               const uint8_t *public_key, const uint8_t *coins) {
   uint8_t key_hash[MAX_SECRET_BYTES];
   hash_public_key(context, key_hash, public_key);
-  encapsulate_hashed(context, ciphertext, shared_secret, public_key, key_hash, coins);
+  encapsulate_hashed(context, ciphertext, shared_secret, public_key, key_hash, NULL, coins);
+  return KEM_OK;
+}
+
+static kem_status encapsulate_precomputed(const void *context, uint8_t *ciphertext,
+                                          uint8_t *shared_secret, const void *prepared_public,
+                                          const uint8_t *coins, const void *table) {
+  const frodo_kem *kem = context;
+  const uint8_t *public_key = prepared_public, *key_hash = public_key + kem->public_key;
+  encapsulate_hashed(kem, ciphertext, shared_secret, public_key, key_hash, table, coins);
   return KEM_OK;
 }
 
 static kem_status encapsulate_prepared(const void *context, uint8_t *ciphertext,
                                        uint8_t *shared_secret, const void *prepared_public,
                                        const uint8_t *coins) {
-  const frodo_kem *kem = context;
-  const uint8_t *public_key = prepared_public, *key_hash = public_key + kem->public_key;
-  encapsulate_hashed(kem, ciphertext, shared_secret, public_key, key_hash, coins);
-  return KEM_OK;
+  return encapsulate_precomputed(context, ciphertext, shared_secret, prepared_public, coins, NULL);
 }
 
-static kem_status decapsulate(const void *context, uint8_t *shared_secret,
-                              const uint8_t *ciphertext, const void *prepared_secret) {
+static kem_status decapsulate_precomputed(const void *context, uint8_t *shared_secret,
+                                          const uint8_t *ciphertext, const void *prepared_secret,
+                                          const void *table) {
   const frodo_kem *kem = context;
   const uint8_t *secret_key = prepared_secret;
   uint8_t coins[3 * MAX_SECRET_BYTES];
@@ -183,11 +195,16 @@ static kem_status decapsulate(const void *context, uint8_t *shared_secret,
   stream_pair streams;
   uint8_t key[MAX_SECRET_BYTES], *expected = __builtin_alloca(kem->ciphertext);
   encrypt(kem, &streams, expected, key, secret_key + kem->secret, secret_key + kem->hash_offset,
-          coins, ciphertext);
+          table, coins, ciphertext);
   copy_bytes_if(bytes_differ(expected, ciphertext, kem->ciphertext), key, secret_key, kem->secret);
   stream_pair_finish(&streams, shared_secret, kem->secret, ciphertext + kem->ciphertext, key,
                      kem->secret);
   return KEM_OK;
+}
+
+static kem_status decapsulate(const void *context, uint8_t *shared_secret,
+                              const uint8_t *ciphertext, const void *prepared_secret) {
+  return decapsulate_precomputed(context, shared_secret, ciphertext, prepared_secret, NULL);
 }
 
 static kem_status prepare_public(const void *context, void *prepared_public,
@@ -236,6 +253,7 @@ static void setup(void *context, kem_sizes *sizes, const uint16_t *parameters) {
   sizes->ciphertext = kem->ciphertext;
   sizes->shared_secret = kem->secret;
   sizes->stack = kem->ciphertext + 2 * matrix_bytes + strip_bytes(set) + FRODO_FRAME_BYTES;
+  sizes->table = frodo_table_bytes(set);
 }
 
 const kem_construction frodo_kem_construction = {
@@ -249,4 +267,7 @@ const kem_construction frodo_kem_construction = {
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,
+    .precompute = frodo_precompute,
+    .encapsulate_precomputed = encapsulate_precomputed,
+    .decapsulate_precomputed = decapsulate_precomputed,
 };

@@ -58,6 +58,22 @@ static void make_strip(generator *a, uint16_t *strip, size_t first_row) {
   }
 }
 
+NOINLINE void frodo_precompute(const void *context, void *memory, const uint8_t *public_key) {
+  const frodo_scheme *scheme = context;
+  frodo_table *table = memory;
+  size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
+  uint16_t *strip = STACK_ENTRIES(NBAR * stride);
+  generator a;
+  start(&a, scheme, public_key);
+  copy_bytes(table->seed_a, public_key, SEED_A_BYTES);
+  for (size_t row = 0; row < n; row += NBAR) {
+    make_strip(&a, strip, row);
+    for (size_t i = 0; i < NBAR; i++) {
+      copy_bytes(table->entries + (row + i) * n, strip + i * stride, n * sizeof *strip);
+    }
+  }
+}
+
 NOINLINE void frodo_add_a_times_s(const frodo_scheme *scheme, uint16_t *b,
                                   const uint8_t seed_a[SEED_A_BYTES],
                                   const uint16_t *s_transposed) {
@@ -71,6 +87,13 @@ NOINLINE void frodo_add_a_times_s(const frodo_scheme *scheme, uint16_t *b,
   }
 }
 
+void frodo_add_table_times_s(const frodo_scheme *scheme, uint16_t *b, const frodo_table *a,
+                             const uint16_t *s_transposed) {
+  for (size_t n = scheme->set.n, row = 0; row < n; row += NBAR) {
+    frodo_add_dot_products(b + row * NBAR, a->entries + row * n, n, s_transposed, n);
+  }
+}
+
 NOINLINE void frodo_add_s_times_a(const frodo_scheme *scheme, uint16_t *b, const uint16_t *s,
                                   const uint8_t seed_a[SEED_A_BYTES]) {
   size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
@@ -80,6 +103,13 @@ NOINLINE void frodo_add_s_times_a(const frodo_scheme *scheme, uint16_t *b, const
   for (size_t row = 0; row < n; row += NBAR) {
     make_strip(&a, strip, row);
     frodo_add_combinations(b, s + row, strip, stride, n);
+  }
+}
+
+void frodo_add_s_times_table(const frodo_scheme *scheme, uint16_t *b, const uint16_t *s,
+                             const frodo_table *a) {
+  for (size_t n = scheme->set.n, row = 0; row < n; row += NBAR) {
+    frodo_add_combinations(b, s + row, a->entries + row * n, n, n);
   }
 }
 
