@@ -1,19 +1,19 @@
-// Builds all that a clone needs to run: dist/, and the addon where a compiler is at hand.
+// Builds all that a clone needs to run, with no C compiler: dist/ and prebuilds/.
 // It prints to standard error only, because `npm pack --json` shares its standard output.
-import { rmSync } from 'node:fs';
-import { ADDON_PATH, addonCompiler, buildAddon } from './lib/addon.js';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { addonPath, shippedPath, TARGET_NAMES, type TargetName } from './lib/addon-targets.js';
+import { writeAtomically } from './lib/compile.js';
 import { buildDist } from './lib/dist.js';
 
-async function buildAddonIfPossible(): Promise<void> {
-  const compiler = addonCompiler();
-  try {
-    if (!compiler) throw new Error('it needs Linux on x86-64, and gcc or clang');
-    await buildAddon(compiler);
-  } catch (error) {
-    // A compiler that we have not met must not stop an install. The tests notice a missing addon.
-    rmSync(ADDON_PATH, { force: true });
-    console.error(`WebAssembly will stand in for the AVX2 addon: ${(error as Error).message}`);
-  }
+/** Replaces the file rather than its contents, which a running process may have mapped. */
+async function shipAddon(target: TargetName): Promise<void> {
+  const [bytes, path] = [readFileSync(addonPath(target)), shippedPath(target)];
+  const digest = createHash('sha256').update(bytes).digest('hex');
+  await writeAtomically(path, (temporary) => writeFile(temporary, bytes));
+  await writeFile(`${path}.sha256`, `${digest}  ${basename(path)}\n`);
 }
 
-await Promise.all([buildDist(), buildAddonIfPossible()]);
+await Promise.all([buildDist(), ...TARGET_NAMES.map(shipAddon)]);

@@ -1,160 +1,36 @@
-/* The Node-API binding. This file is compiled for any x86-64 processor, the kernels for AVX2. */
-#define NAPI_VERSION 8
-#include "api/kem.h"
-#include <cpuid.h>
-#include <node_api.h>
+/*
+ * The addon's entry point, compiled for any processor of its architecture. It exports an object of
+ * functions for each build of the kernels that the processor can run. EACH_BUILD comes from
+ * scripts/lib/addon-targets.ts, and lists the fastest first.
+ */
+#include "binding.h"
+#include "processor.h"
 
-#define ALIGNMENT 32
-#define MAX_ARGUMENTS 4
+#define DECLARE(build) extern const addon_function build##_addon_functions[];
+EACH_BUILD(DECLARE)
 
-static bool processor_suffices(void) {
-  const unsigned basic = bit_OSXSAVE | bit_AVX | bit_AES | bit_POPCNT;
-  const unsigned extended = bit_AVX2 | bit_BMI | bit_BMI2;
-  const unsigned ymm_state = 6; /* the system saves both the SSE and the AVX registers */
-  unsigned a, b, c, d;
-  if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basic) != basic) {
-    return false;
+/* A build is exported whole or not at all. */
+static void export_build(napi_env env, napi_value exports, const char *name,
+                         const addon_function *functions) {
+  napi_value build, value;
+  bool made = napi_create_object(env, &build) == napi_ok;
+  for (const addon_function *f = functions; made && f->name; f++) {
+    made = napi_create_function(env, f->name, NAPI_AUTO_LENGTH, f->callback, NULL, &value) ==
+               napi_ok &&
+           napi_set_named_property(env, build, f->name, value) == napi_ok;
   }
-  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-  if ((a & ymm_state) != ymm_state) {
-    return false;
-  }
-  return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & extended) == extended;
-}
-
-/* Reads a call's arguments. `valid` turns false at the first one of the wrong type. */
-typedef struct {
-  napi_env env;
-  napi_value values[MAX_ARGUMENTS];
-  bool valid;
-} arguments;
-
-typedef struct {
-  void *data;
-  size_t length;
-} region;
-
-static void read_arguments(arguments *args, napi_env env, napi_callback_info info, size_t count) {
-  args->env = env;
-  args->valid = napi_get_cb_info(env, info, &count, args->values, NULL, NULL) == napi_ok;
-}
-
-static uint32_t number_at(arguments *args, size_t index) {
-  uint32_t number = 0;
-  args->valid =
-      args->valid && napi_get_value_uint32(args->env, args->values[index], &number) == napi_ok;
-  return number;
-}
-
-/* A typed array has at least as many bytes as elements, so any type is safe to accept. */
-static region bytes_at(arguments *args, size_t index) {
-  region bytes = {NULL, 0};
-  args->valid =
-      args->valid && napi_get_typedarray_info(args->env, args->values[index], NULL, &bytes.length,
-                                              &bytes.data, NULL, NULL) == napi_ok;
-  return bytes;
-}
-
-static region aligned_at(arguments *args, size_t index) {
-  region bytes = bytes_at(args, index);
-  args->valid = args->valid && (uintptr_t)bytes.data % ALIGNMENT == 0;
-  return bytes;
-}
-
-static napi_value number(napi_env env, size_t value) {
-  napi_value result = NULL;
-  napi_create_uint32(env, (uint32_t)value, &result);
-  return result;
-}
-
-static napi_value refuse(napi_env env) {
-  napi_throw_type_error(env, NULL,
-                        "lattice-kem: the addon got an argument of the wrong type or size");
-  return NULL;
-}
-
-static bool holds_context(region context, uint32_t construction) {
-  size_t needed = kem_context_bytes(construction);
-  return needed && context.length >= needed;
-}
-
-static napi_value padding(napi_env env, napi_callback_info info) {
-  arguments args;
-  read_arguments(&args, env, info, 1);
-  region bytes = bytes_at(&args, 0);
-  return args.valid ? number(env, (0 - (uintptr_t)bytes.data) % ALIGNMENT) : refuse(env);
-}
-
-static napi_value context_bytes(napi_env env, napi_callback_info info) {
-  arguments args;
-  read_arguments(&args, env, info, 1);
-  uint32_t construction = number_at(&args, 0);
-  return args.valid ? number(env, kem_context_bytes(construction)) : refuse(env);
-}
-
-static napi_value setup(napi_env env, napi_callback_info info) {
-  arguments args;
-  read_arguments(&args, env, info, 2);
-  region context = aligned_at(&args, 0);
-  uint32_t construction = number_at(&args, 1);
-  if (!args.valid || !holds_context(context, construction)) {
-    return refuse(env);
-  }
-  kem_setup(context.data, construction);
-  return NULL;
-}
-
-static napi_value run(napi_env env, napi_callback_info info) {
-  arguments args;
-  read_arguments(&args, env, info, 4);
-  region memory = aligned_at(&args, 0), io = aligned_at(&args, 1);
-  uint32_t operation = number_at(&args, 2);
-  const kem_context *context = memory.data;
-  if (!args.valid || operation >= KEM_OPERATIONS || memory.length < sizeof *context ||
-      !holds_context(memory, context->construction)) {
-    return refuse(env);
-  }
-  const kem_layout *layout = &context->layouts[operation];
-  region table = layout->table_bytes ? aligned_at(&args, 3) : (region){NULL, 0};
-  /* `end` is 0 for an operation that the scheme lacks, and in a context that was never set up. */
-  if (!args.valid || layout->end == 0 || io.length < layout->end ||
-      table.length < layout->table_bytes) {
-    return refuse(env);
-  }
-  return number(env, kem_run(context, io.data, operation, table.data));
-}
-
-static napi_value hash(napi_env env, napi_callback_info info) {
-  arguments args;
-  read_arguments(&args, env, info, 4);
-  region io = bytes_at(&args, 0);
-  uint32_t name = number_at(&args, 1), input_length = number_at(&args, 2),
-           output_length = number_at(&args, 3);
-  if (!args.valid || name >= KEM_HASHES || input_length > io.length || output_length > io.length) {
-    return refuse(env);
-  }
-  kem_hash(io.data, name, input_length, output_length);
-  return NULL;
-}
-
-static void export_function(napi_env env, napi_value exports, const char *name,
-                            napi_callback callback) {
-  napi_value function;
-  if (napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, NULL, &function) == napi_ok) {
-    napi_set_named_property(env, exports, name, function);
+  if (made) {
+    napi_set_named_property(env, exports, name, build);
   }
 }
 
-__attribute__((visibility("default"))) napi_value napi_register_module_v1(napi_env env,
-                                                                          napi_value exports);
+NAPI_MODULE_EXPORT napi_value napi_register_module_v1(napi_env env, napi_value exports);
 
 napi_value napi_register_module_v1(napi_env env, napi_value exports) {
-  if (processor_suffices()) {
-    export_function(env, exports, "padding", padding);
-    export_function(env, exports, "contextBytes", context_bytes);
-    export_function(env, exports, "setup", setup);
-    export_function(env, exports, "run", run);
-    export_function(env, exports, "hash", hash);
+#define EXPORT(build)                                                                              \
+  if (processor_runs_##build()) {                                                                  \
+    export_build(env, exports, #build, build##_addon_functions);                                   \
   }
+  EACH_BUILD(EXPORT)
   return exports;
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
+import { BUILDS } from './addon-targets.js';
 import { fingerprint } from './c-sources.js';
 import { fromRoot } from './paths.js';
 import { mapOnCores, run, versionText } from './process.js';
+import { EMSCRIPTEN, ensureTool } from './toolchain.js';
 
 const COMMON_FLAGS = [
   '-std=c11',
@@ -23,9 +25,9 @@ const WASM_FLAGS = [
   '-fno-unroll-loops',
 ];
 
-/** For x86-64 code that has to run on any processor, and for the portable vectors. */
-export const BASELINE_FLAGS = [...COMMON_FLAGS, '-O2', '-fPIC', '-fno-stack-protector'];
-export const AVX2_FLAGS = [...BASELINE_FLAGS, '-mavx2', '-mbmi', '-mbmi2', '-maes', '-mpopcnt'];
+/** For native code that has to run on any processor, and for the portable vectors. */
+export const BASELINE_FLAGS = [...COMMON_FLAGS, '-O2', '-fno-stack-protector'];
+export const AVX2_FLAGS = [...BASELINE_FLAGS, ...BUILDS.avx2];
 
 export const WASM_VARIANTS = {
   simd: [...WASM_FLAGS, '-msimd128'],
@@ -90,6 +92,13 @@ export function compile(
 
 let llvmRoot: Promise<string> | undefined;
 
+/** A program of the LLVM that comes with the pinned Emscripten, such as `clang`. */
+export async function llvmTool(name: string, emcc?: string): Promise<string> {
+  emcc ??= await ensureTool(EMSCRIPTEN);
+  llvmRoot ??= run(join(dirname(emcc), 'em-config'), ['LLVM_ROOT'], besideOnPath(emcc));
+  return join((await llvmRoot).trim(), name);
+}
+
 /** Links with wasm-ld itself: emcc would add a libc, imports and glue that the kernels never use. */
 export async function linkWasm(
   emcc: string,
@@ -97,8 +106,7 @@ export async function linkWasm(
   objects: readonly string[],
   output: string,
 ): Promise<void> {
-  llvmRoot ??= run(join(dirname(emcc), 'em-config'), ['LLVM_ROOT'], besideOnPath(emcc));
-  const linker = join((await llvmRoot).trim(), 'wasm-ld');
+  const linker = await llvmTool('wasm-ld', emcc);
   await writeAtomically(output, (temporary) =>
     run(linker, [...WASM_LINK_FLAGS, ...flags, ...objects, '-o', temporary]),
   );

@@ -3,20 +3,16 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { buildObjects } from './addon.js';
+import { BUILDS, type BuildName } from './addon-targets.js';
 import { fingerprint, linkedSources } from './c-sources.js';
-import {
-  AVX2_FLAGS,
-  BASELINE_FLAGS,
-  compile,
-  linkWasm,
-  WASM_VARIANTS,
-  writeAtomically,
-} from './compile.js';
+import { BASELINE_FLAGS, compile, linkWasm, WASM_VARIANTS, writeAtomically } from './compile.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
 import { EMSCRIPTEN, ensureTool, findCompiler } from './toolchain.js';
 
-export type ProbeTarget = 'native-avx2' | 'native-portable' | 'wasm-simd' | 'wasm';
+/** `native-` and one build of the addon's kernels or the portable vectors, or else a module. */
+export type ProbeTarget = `native-${BuildName | 'portable'}` | 'wasm-simd' | 'wasm';
 
 export interface ProbeResult {
   /** What the function returned: for a test, 0 or the line of the check that failed. */
@@ -84,12 +80,15 @@ export async function buildProbe(
     return wasmProbe(output);
   }
 
+  const build = target.replace('native-', '') as BuildName | 'portable';
+  const flags = [...(build === 'portable' ? [] : BUILDS[build]), ...extraFlags];
+  const objects = await buildObjects('linux-x64', flags, sources);
+  // Only the driver needs a C library, and so the system's compiler.
   const compiler = findCompiler();
   if (!compiler) throw new Error('Native probes need gcc or clang.');
-  const flags = [...(target === 'native-avx2' ? AVX2_FLAGS : BASELINE_FLAGS), ...extraFlags];
-  const objects = await compile(compiler, flags, [...sources, 'tests/kernels/probe/main.c']);
+  const driver = await compile(compiler, BASELINE_FLAGS, ['tests/kernels/probe/main.c']);
   await writeAtomically(output, (temporary) =>
-    run(compiler, ['-rdynamic', ...extraFlags, ...objects, '-ldl', '-o', temporary]),
+    run(compiler, ['-rdynamic', ...objects, ...driver, '-ldl', '-o', temporary]),
   );
   return nativeProbe(output);
 }

@@ -1,7 +1,6 @@
-// Builds the WebAssembly modules in wasm/, and tells whether they are as new as their sources.
-import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { fingerprint, linkedSources, MODULES, moduleRoots } from './c-sources.js';
+// Builds the WebAssembly modules in wasm/.
+import { type Artifact, isUpToDate } from './artifacts.js';
+import { linkedSources, moduleRoots } from './c-sources.js';
 import { compile, linkWasm, WASM_LINK_FLAGS, WASM_VARIANTS, type WasmVariant } from './compile.js';
 import { fromRoot } from './paths.js';
 import { EMSCRIPTEN, ensureTool } from './toolchain.js';
@@ -18,28 +17,6 @@ export function modulePath(family: string, variant: WasmVariant, folder = 'wasm'
   return fromRoot(folder, `${family}.${variant}.wasm`);
 }
 
-function stampPath(family: string): string {
-  return fromRoot('wasm', `${family}.stamp`);
-}
-
-/** Ties a family's modules to the sources, flags and compiler that made them. */
-function stamp(family: string): string {
-  const settings = [
-    EMSCRIPTEN.version,
-    ...WASM_VARIANTS.simd,
-    ...WASM_LINK_FLAGS,
-    ...RELEASE_FLAGS,
-  ];
-  const hash = createHash('sha256').update(fingerprint(settings, moduleSources(family)));
-  for (const variant of VARIANTS) hash.update(readFileSync(modulePath(family, variant)));
-  return `${hash.digest('hex')}\n`;
-}
-
-export function isFresh(family: string): boolean {
-  const files = [stampPath(family), ...VARIANTS.map((variant) => modulePath(family, variant))];
-  return files.every(existsSync) && readFileSync(stampPath(family), 'utf8') === stamp(family);
-}
-
 async function buildFamily(family: string, folder: string): Promise<void> {
   const emcc = await ensureTool(EMSCRIPTEN);
   for (const variant of VARIANTS) {
@@ -48,28 +25,17 @@ async function buildFamily(family: string, folder: string): Promise<void> {
   }
 }
 
-export async function updateModules(): Promise<void> {
-  for (const family of MODULES.filter((name) => !isFresh(name))) {
-    await buildFamily(family, 'wasm');
-    for (const variant of VARIANTS) chmodSync(modulePath(family, variant), 0o644);
-    writeFileSync(stampPath(family), stamp(family));
-    console.error(`Rebuilt wasm/${family}.*.wasm`);
-  }
+export function moduleArtifact(family: string): Artifact {
+  return {
+    folder: 'wasm',
+    name: family,
+    files: VARIANTS.map((variant) => `${family}.${variant}.wasm`),
+    settings: [...WASM_VARIANTS.simd, ...WASM_LINK_FLAGS, ...RELEASE_FLAGS],
+    sources: moduleSources(family),
+    build: (folder) => buildFamily(family, folder),
+  };
 }
 
-/** Rebuilds every module aside, and says whether all equal the committed bytes. */
-export async function checkModules(): Promise<boolean> {
-  let allSame = true;
-  for (const family of MODULES) {
-    await buildFamily(family, 'build/wasm');
-    for (const variant of VARIANTS) {
-      const rebuilt = readFileSync(modulePath(family, variant, 'build/wasm'));
-      const same = rebuilt.equals(readFileSync(modulePath(family, variant)));
-      console.log(
-        `wasm/${family}.${variant}.wasm: ${same ? 'reproduced' : 'DIFFERS from a rebuild'}`,
-      );
-      allSame &&= same;
-    }
-  }
-  return allSame;
+export function isFresh(family: string): boolean {
+  return isUpToDate(moduleArtifact(family));
 }

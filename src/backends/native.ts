@@ -1,12 +1,12 @@
 import { KemError } from '../errors.js';
 import type { Backend } from '../types.js';
-import { endsWithChecksum } from './checksum.js';
 import { ALIGNMENT, type Host, type Region } from './host.js';
 
 /** Set by the build: the path of the folder that holds this script, if it can be known. */
 declare const SCRIPT_DIRECTORY: string | undefined;
 
-interface Addon extends Omit<Host, 'backend' | 'allocate' | 'keepTable'> {
+/** One build of the kernels. The addon exports those that the processor can run, fastest first. */
+interface Build extends Omit<Host, 'backend' | 'allocate' | 'keepTable'> {
   /** Bytes from the start of a buffer to its first aligned address. */
   padding(bytes: Uint8Array): number;
 }
@@ -17,50 +17,71 @@ interface AddonLoader {
   arch?: string;
   dlopen?(module: { exports: object }, path: string): void;
   /** From Node 20.16. Before that the file goes unchecked. */
-  getBuiltinModule?(name: 'node:fs'): { readFileSync(path: string): Uint8Array };
+  getBuiltinModule?<Name extends keyof Builtins>(name: Name): Builtins[Name];
+}
+
+interface Builtins {
+  'node:fs': { readFileSync(path: string): Uint8Array };
+  'node:crypto': {
+    createHash(name: 'sha256'): { update(bytes: Uint8Array): { digest(as: 'hex'): string } };
+  };
 }
 
 interface DenoGlobal {
   permissions: { querySync(permission: { name: string; path: string }): { state: string } };
 }
 
-const SCRIPT_FOLDER = '/dist/node';
-const ADDON_FILE = '/prebuilds/linux-x64/lattice-kem.node';
+const SCRIPT_FOLDER = /[\\/]dist[\\/]node$/;
 
-function addonPath(): string {
+function addonPath({ platform, arch }: AddonLoader): string {
   // A bundler may have moved this script, and then its neighbours are not ours to run.
-  if (!SCRIPT_DIRECTORY?.endsWith(SCRIPT_FOLDER)) throw new Error('it is not part of this bundle');
-  return SCRIPT_DIRECTORY.slice(0, -SCRIPT_FOLDER.length) + ADDON_FILE;
+  if (!SCRIPT_DIRECTORY?.match(SCRIPT_FOLDER)) throw new Error('it is not part of this bundle');
+  const parts = ['prebuilds', `${platform}-${arch}`, 'lattice-kem.node'];
+  const root = SCRIPT_DIRECTORY.replace(SCRIPT_FOLDER, '');
+  return [root, ...parts].join(platform === 'win32' ? '\\' : '/');
 }
 
 /** Deno would stop to ask for a permission that it has not been given. */
 function requirePermissions(path: string): void {
   const deno = (globalThis as { Deno?: DenoGlobal }).Deno;
-  for (const name of deno ? ['ffi', 'read'] : []) {
-    if (deno?.permissions.querySync({ name, path }).state !== 'granted') {
-      throw new Error('Deno needs --allow-ffi and --allow-read for it');
-    }
+  const needs = [
+    { name: 'ffi', path },
+    { name: 'read', path },
+    { name: 'read', path: `${path}.sha256` },
+  ];
+  if (deno && needs.some((need) => deno.permissions.querySync(need).state !== 'granted')) {
+    throw new Error('Deno needs --allow-ffi and --allow-read for it');
   }
 }
 
-function loadAddon(): Addon {
+/**
+ * The system maps a damaged file without complaint, and the process then dies or computes nonsense.
+ * This finds accidents only: whoever can rewrite the addon can rewrite this script too.
+ */
+function requireIntact(runtime: AddonLoader, path: string): void {
+  if (!runtime.getBuiltinModule) return;
+  const { readFileSync } = runtime.getBuiltinModule('node:fs');
+  const [file, expected] = [readFileSync(path), readFileSync(`${path}.sha256`)];
+  const hash = runtime.getBuiltinModule('node:crypto').createHash('sha256');
+  if (!String(expected).startsWith(hash.update(file).digest('hex'))) {
+    throw new Error(`${path} is damaged; reinstall the package`);
+  }
+}
+
+function loadBuild(): Build {
   const runtime: AddonLoader | undefined = globalThis.process;
   if (!runtime?.dlopen) throw new Error('this runtime cannot load addons');
-  if (runtime.platform !== 'linux' || runtime.arch !== 'x64') {
-    throw new Error(`it is for Linux on x64, not ${runtime.platform} on ${runtime.arch}`);
-  }
-  const path = addonPath();
+  const path = addonPath(runtime);
   requirePermissions(path);
-  const file = runtime.getBuiltinModule?.('node:fs').readFileSync(path);
-  if (file && !endsWithChecksum(file)) throw new Error(`${path} is damaged; reinstall the package`);
-  const module: { exports: Partial<Addon> } = { exports: {} };
+  requireIntact(runtime, path);
+  const module: { exports: Record<string, Build> } = { exports: {} };
   runtime.dlopen(module, path);
-  // On an older processor the addon loads, but exports nothing.
-  if (!module.exports.run) throw new Error('this processor lacks AVX2, BMI2 or AES-NI');
-  return module.exports as Addon;
+  const [fastest] = Object.values(module.exports);
+  if (!fastest) throw new Error('this processor lacks AVX2, BMI2 or AES-NI');
+  return fastest;
 }
 
-function createHost(addon: Addon): Host {
+function createHost(addon: Build): Host {
   function allocate(length: number): Region {
     const backing = new Uint8Array(new ArrayBuffer(length + ALIGNMENT));
     const start = addon.padding(backing);
@@ -74,11 +95,11 @@ function createHost(addon: Addon): Host {
 
 function tryHost(): Host | KemError {
   try {
-    return createHost(loadAddon());
+    return createHost(loadBuild());
   } catch (cause) {
     return new KemError(
       'ERR_BACKEND_UNAVAILABLE',
-      `The AVX2 addon cannot run: ${(cause as Error).message}. Name no backend, and WebAssembly takes over.`,
+      `The addon cannot run: ${(cause as Error).message}. Name no backend, and WebAssembly takes over.`,
       { cause },
     );
   }

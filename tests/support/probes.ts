@@ -1,7 +1,7 @@
 import { beforeAll, describe } from 'vitest';
 import { buildProbe, type Probe, type ProbeTarget } from '../../scripts/lib/probe.js';
 import { EMSCRIPTEN, findTool } from '../../scripts/lib/toolchain.js';
-import { have, haveAvx2Compiler } from './requirements.js';
+import { have, haveAvx2Compiler, testedBuilds } from './requirements.js';
 
 /** Runs `tests` once per backend, on the probe in `source` built with range assertions on. */
 export function describeProbe(source: string, tests: (probe: Probe) => void): void {
@@ -10,7 +10,10 @@ export function describeProbe(source: string, tests: (probe: Probe) => void): vo
     findTool(EMSCRIPTEN),
   );
   const targets: [ProbeTarget, boolean][] = [
-    ['native-avx2', haveAvx2Compiler()],
+    ...testedBuilds().map((build): [ProbeTarget, boolean] => [
+      `native-${build}`,
+      haveEmscripten && haveAvx2Compiler(),
+    ]),
     ['wasm-simd', haveEmscripten],
     ['wasm', haveEmscripten],
   ];

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { addonCompiler } from '../../scripts/lib/addon.js';
+import { existsSync } from 'node:fs';
+import { runnableBuilds } from '../../scripts/lib/addon-builds.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
+import { findCompiler } from '../../scripts/lib/toolchain.js';
 
 /**
  * Says whether tests that need something optional can run. Without it they skip with a notice,
@@ -14,14 +15,20 @@ export function have(what: string, present: unknown): boolean {
 }
 
 export function haveAvx2Compiler(): boolean {
-  const usable = addonCompiler() && /\bavx2\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
-  return have('a C compiler on Linux with AVX2', usable);
+  const usable = process.platform === 'linux' && process.arch === 'x64' && findCompiler();
+  return have('a C compiler on Linux with AVX2', usable && runnableBuilds().length > 0);
 }
 
-/** The backends to test here. */
+/** The builds of the addon's kernels to test here, fastest first: all, or `LATTICE_KEM_BUILD`. */
+export function testedBuilds() {
+  const builds = runnableBuilds();
+  return have('a processor that runs the addon', builds.length) ? builds : [];
+}
+
+/** The backends to test here. The addon runs the first of `testedBuilds`. */
 export function testedBackends() {
   const wasm = ['wasm-simd', 'wasm'] as const;
-  return haveAvx2Compiler() ? (['native-avx2', ...wasm] as const) : wasm;
+  return testedBuilds().length ? (['native-avx2', ...wasm] as const) : wasm;
 }
 
 /** A folder of outside test vectors, which is not part of the repository. */

@@ -1,0 +1,33 @@
+/* Whether the processor has every instruction that a build's flags allow. */
+#ifndef LATTICE_NODE_PROCESSOR_H
+#define LATTICE_NODE_PROCESSOR_H
+
+#include "common.h"
+#include <cpuid.h>
+
+/* `state` names the registers that the system must save, as bits of XCR0. */
+INLINE bool processor_has(unsigned extended_features, unsigned state) {
+  const unsigned basic = bit_OSXSAVE | bit_AVX | bit_AES | bit_POPCNT;
+  unsigned a, b, c, d;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basic) != basic) {
+    return false;
+  }
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  return (a & state) == state && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+         (b & extended_features) == extended_features;
+}
+
+#define AVX2_FEATURES (bit_AVX2 | bit_BMI | bit_BMI2)
+#define YMM_STATE 0x06
+#define ZMM_STATE 0xe6
+
+INLINE bool processor_runs_avx2(void) {
+  return processor_has(AVX2_FEATURES, YMM_STATE);
+}
+
+INLINE bool processor_runs_avx512vl(void) {
+  return processor_has(AVX2_FEATURES | bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ,
+                       ZMM_STATE);
+}
+
+#endif

@@ -1,0 +1,41 @@
+// Every platform that the addon is built for, and the builds of the kernels that each file holds.
+import { fromRoot } from './paths.js';
+
+const AVX2 = ['-mavx2', '-mbmi', '-mbmi2', '-maes', '-mpopcnt'];
+
+/** Each build's flags, which its `processor_runs_<name>` in native/node/processor.h must cover. */
+export const BUILDS = {
+  avx2: AVX2,
+  // Some processors lower their clock for 512-bit vectors, so the compiler must not choose them.
+  avx512vl: [...AVX2, '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=256'],
+};
+export type BuildName = keyof typeof BUILDS;
+
+export interface Target {
+  readonly format: 'elf' | 'pe';
+  readonly flags: readonly string[];
+  /** Fastest first. */
+  readonly builds: readonly BuildName[];
+}
+
+/** By Node's `process.platform` and `process.arch`. */
+export const TARGETS = {
+  'linux-x64': {
+    format: 'elf',
+    flags: ['--target=x86_64-linux-gnu', '-fPIC'],
+    builds: ['avx512vl', 'avx2'],
+  },
+} satisfies Record<string, Target>;
+
+export type TargetName = keyof typeof TARGETS;
+export const TARGET_NAMES = Object.keys(TARGETS) as TargetName[];
+
+/** The committed file. */
+export function addonPath(target: TargetName, folder = 'native/node'): string {
+  return fromRoot(folder, `${target}.node`);
+}
+
+/** Its copy in the package. */
+export function shippedPath(target: string): string {
+  return fromRoot('prebuilds', target, 'lattice-kem.node');
+}
