@@ -9,6 +9,7 @@ function conditions(name: string): object {
   return {
     types: { require: declarations('types-cjs', name), default: declarations('types', name) },
     workerd: `./dist/workerd/${name}.js`,
+    'edge-light': `./dist/edge-light/${name}.js`,
     module: `./dist/web/${name}.js`,
     require: `./dist/node/${name}.cjs`,
     node: `./dist/node/${name}.js`,

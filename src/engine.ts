@@ -1,5 +1,6 @@
+import type { Host } from './backends/host.js';
 import { KemError, type KemErrorCode } from './errors.js';
-import type { Backend, Encapsulation, OwnedBytes } from './types.js';
+import type { Encapsulation, OwnedBytes } from './types.js';
 
 /** What an engine has worked out ahead for one public key. It is public, and only for its maker. */
 export type Table = object;
@@ -16,7 +17,7 @@ export interface Generated {
  * expanded forms that the kernels work from; they are the same on every backend.
  */
 export interface Engine {
-  readonly backend: Backend;
+  readonly host: Host;
   /** With a table, the new key takes the public seed of the table's key. */
   generate(seed: Uint8Array, table?: Table): Generated;
   preparePublic(publicKey: Uint8Array): Uint8Array;

@@ -33,6 +33,8 @@ const BRAND = Symbol.for('lattice-kem.KemError');
 export class KemError extends Error {
   override readonly name = 'KemError';
   readonly code: KemErrorCode;
+  /** On ERR_CONNECTION_LOST: the peer seems to have turned the handshake down. Not authenticated. */
+  declare readonly refused?: boolean;
 
   constructor(code: KemErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);

@@ -141,7 +141,7 @@ export function createKem(traits: KemTraits, engine: Engine): Kem {
 
   const kem: Kem = {
     ...schemeInfo(traits),
-    backend: engine.backend,
+    backend: engine.host.backend,
 
     generateKeyPair: () => generateKeyPair(),
 

@@ -1,11 +1,13 @@
+import { checkOptions } from './arguments.js';
 import type { Host } from './backends/host.js';
 import { KernelEngine } from './backends/kernel.js';
-import { loadHost, type Modules } from './backends/select.js';
-import { describeType, KemError, quote } from './errors.js';
+import { loadHost, loadHostSync, type Modules } from './backends/select.js';
+import { type ShippedModule, unavailable } from './backends/wasm.js';
+import { KemError, quote, wrongType } from './errors.js';
 import type { Family, SchemeDefinition } from './families/definition.js';
 import { findScheme } from './families/lookup.js';
 import { createKem } from './kem.js';
-import type { Backend, Kem, LoadOptions } from './types.js';
+import type { Backend, Kem, LoadOptions, SchemeInfo } from './types.js';
 
 const BACKENDS: readonly Backend[] = ['native-avx2', 'native-neon', 'wasm-simd', 'wasm'];
 
@@ -20,40 +22,60 @@ export function cachedKem(host: Host, name: string, create: () => Kem): Kem {
   return kem;
 }
 
-export async function loadScheme(
-  scheme: SchemeDefinition,
-  modules: Modules,
+/** Checks the options for loading a scheme, and gives the backend that they name, if any. */
+export function readLoadOptions(
+  { name, status }: Pick<SchemeInfo, 'name' | 'status'>,
   options: LoadOptions = {},
-): Promise<Kem> {
+): Backend | undefined {
   if (typeof options !== 'object' || options === null) {
-    throw new KemError(
-      'ERR_INVALID_TYPE',
-      `options must be an object such as { backend: 'wasm' }, got ${describeType(options)}`,
-    );
+    throw wrongType('options', "an object such as { backend: 'wasm' }", options);
   }
   const { backend, allowInsecure } = options;
   if (backend !== undefined && !BACKENDS.includes(backend)) {
-    throw new KemError(
-      'ERR_BACKEND_UNAVAILABLE',
-      `backend must be one of ${BACKENDS.join(', ')}, got ${quote(backend)}`,
-    );
+    throw unavailable(`backend must be one of ${BACKENDS.join(', ')}, got ${quote(backend)}`);
   }
-  if (scheme.status === 'insecure' && allowInsecure !== true) {
+  if (status === 'insecure' && allowInsecure !== true) {
     throw new KemError(
       'ERR_INSECURE_SCHEME',
-      `${scheme.name} is meant to be broken and protects nothing. Pass { allowInsecure: true } to study it.`,
+      `${name} is meant to be broken and protects nothing. Pass { allowInsecure: true } to study it.`,
     );
   }
-  const host = await loadHost(modules, backend);
+  return backend;
+}
+
+function kemOn(host: Host, scheme: SchemeDefinition): Kem {
   return cachedKem(host, scheme.name, () => createKem(scheme, new KernelEngine(host, scheme)));
 }
 
+export async function loadScheme(
+  scheme: SchemeDefinition,
+  modules: Modules,
+  options?: LoadOptions,
+): Promise<Kem> {
+  return kemOn(await loadHost(modules, readLoadOptions(scheme, options)), scheme);
+}
+
+const findIn = ({ name, schemes }: Family, wanted: string): SchemeDefinition =>
+  findScheme(wanted, schemes, `lattice-kem/${name}`);
+
 /** The `loadKem` of a family's own entry point. */
 export async function loadFromFamily(
-  { name: entry, schemes, scalar }: Family,
-  simd: Modules['simd'],
+  family: Family,
+  simd: ShippedModule,
   name: string,
   options?: LoadOptions,
 ): Promise<Kem> {
-  return loadScheme(findScheme(name, schemes, `lattice-kem/${entry}`), { simd, scalar }, options);
+  return loadScheme(findIn(family, name), { simd, scalar: family.scalar }, options);
+}
+
+/** The `loadKemSync` of a family's own entry point. */
+export function loadFromFamilySync(
+  family: Family,
+  simd: ShippedModule,
+  name: string,
+  options?: LoadOptions,
+): Kem {
+  const scheme = findIn(family, name);
+  if (options !== undefined) checkOptions(options, ['backend', 'allowInsecure']);
+  return kemOn(loadHostSync(simd, family.scalar, readLoadOptions(scheme, options)), scheme);
 }

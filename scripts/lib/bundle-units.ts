@@ -1,7 +1,9 @@
 // Bundles src/ into few files, since each costs a runtime about a millisecond and a page a request.
 // Every entry point is one file beside core.js, which holds all the state that entries share.
+import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { TEXT_MASK } from '../../src/backends/module-text.js';
 import { ENTRIES, fromRoot } from './paths.js';
 
 export const TARGET = 'es2022';
@@ -18,7 +20,7 @@ export interface Flavour {
   /** Whether the code that loads the addon is included. */
   readonly addon: boolean;
   /** Whether WebAssembly is imported as text in a script, or as a real file. */
-  readonly moduleExtension: '.js' | '.wasm';
+  readonly moduleExtension: '.js' | '.wasm' | '.wasm?module';
 }
 
 const OPTIONS = {
@@ -31,13 +33,26 @@ const OPTIONS = {
   write: false,
 } satisfies BuildOptions;
 
+/** A module as the ASCII string literal that `moduleBytes` reads. */
+export function moduleLiteral(path: string): string {
+  const masked = Buffer.from(readFileSync(path).map((byte) => byte ^ TEXT_MASK));
+  return JSON.stringify(masked.toString('latin1')).replace(
+    /[\x7f-\xff]/g,
+    (letter) => `\\x${letter.charCodeAt(0).toString(16)}`,
+  );
+}
+
 function flavoured({ addon, moduleExtension }: Flavour): Plugin {
   return {
     name: 'flavour',
     setup(plugin) {
-      plugin.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({
-        path: `../wasm/${basename(path, '.wasm')}${moduleExtension}`,
-        external: true,
+      plugin.onResolve({ filter: /\.wasm$/ }, ({ path, kind }) => {
+        // Node would spend most of a millisecond on one more file, even if it then ran the addon.
+        if (addon && kind === 'import-statement') return undefined;
+        return { path: `../wasm/${basename(path, '.wasm')}${moduleExtension}`, external: true };
+      });
+      plugin.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+        contents: `export default ${moduleLiteral(path)};`,
       }));
       if (addon) return;
       plugin.onResolve({ filter: /\/native\.js$/ }, () => ({

@@ -5,13 +5,12 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
-import { bundleCommand, bundleUnits, TARGET } from './bundle-units.js';
+import { bundleCommand, bundleUnits, moduleLiteral, TARGET } from './bundle-units.js';
 import { declarations } from './declarations.js';
 import { fromRoot } from './paths.js';
 
@@ -42,23 +41,31 @@ async function toCommonJs(code: string): Promise<string> {
   return `"use strict";\n${result.code}`;
 }
 
-/** Hex keeps bytes aligned with characters, so it gzips to a sixth less than base64. */
 function writeModules(): void {
   for (const file of readdirSync(fromRoot('wasm')).filter((name) => name.endsWith('.wasm'))) {
-    const hex = readFileSync(fromRoot('wasm', file), 'hex');
+    const literal = moduleLiteral(fromRoot('wasm', file));
     const stem = `wasm/${basename(file, '.wasm')}`;
-    write(`${stem}.js`, `export default "${hex}";\n`);
-    write(`${stem}.cjs`, `module.exports = "${hex}";\n`);
+    write(
+      `${stem}.js`,
+      `export default ${literal};
+`,
+    );
+    write(
+      `${stem}.cjs`,
+      `module.exports = ${literal};
+`,
+    );
     cpSync(fromRoot('wasm', file), fromRoot('dist/wasm', file));
   }
 }
 
 export async function buildDist(): Promise<void> {
   // All that can fail comes first, so that a failed build leaves the last good one.
-  const [node, web, workerd, types, command] = await Promise.all([
+  const [node, web, workerd, edge, types, command] = await Promise.all([
     bundleUnits({ addon: true, moduleExtension: '.js' }),
     bundleUnits({ addon: false, moduleExtension: '.js' }),
     bundleUnits({ addon: false, moduleExtension: '.wasm' }),
+    bundleUnits({ addon: false, moduleExtension: '.wasm?module' }),
     declarations(),
     existsSync(fromRoot('src/cli/main.ts')) ? bundleCommand() : '',
   ]);
@@ -72,6 +79,7 @@ export async function buildDist(): Promise<void> {
   chmodSync(fromRoot('dist/node/cli.js'), 0o755);
   for (const [name, code] of web) write(`web/${name}.js`, code);
   for (const [name, code] of workerd) write(`workerd/${name}.js`, code);
+  for (const [name, code] of edge) write(`edge-light/${name}.js`, code);
   for (const [path, text] of types) {
     write(`types/${path}`, text);
     write(`types-cjs/${path}`, text);

@@ -1,6 +1,6 @@
 import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../engine.js';
 import type { SchemeDefinition } from '../families/definition.js';
-import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
+import type { Encapsulation, OwnedBytes } from '../types.js';
 import type { Host, Region, TableHandle } from './host.js';
 
 // This enum, the refusals and the layout below mirror native/api/.
@@ -86,9 +86,8 @@ export type KernelRow = Pick<SchemeDefinition, 'name' | 'construction' | 'parame
 
 /** Runs one scheme's C code: copies inputs in, calls, copies outputs out, and wipes. */
 export class KernelEngine implements Engine {
-  readonly backend: Backend;
   readonly #name: string;
-  readonly #host: Host;
+  readonly host: Host;
   readonly #context: Region;
   readonly #io: Region;
   readonly #layouts: readonly Layout[];
@@ -107,9 +106,8 @@ export class KernelEngine implements Engine {
     });
     host.setup(context.handle, construction);
 
-    this.backend = host.backend;
     this.#name = name;
-    this.#host = host;
+    this.host = host;
     this.#context = context;
     this.#layouts = Array.from({ length: Operation.Count }, (_, op) => readLayout(bytes, op));
     this.#io = host.allocate(Math.max(...this.#layouts.map((layout) => layout[6])));
@@ -146,7 +144,7 @@ export class KernelEngine implements Engine {
     try {
       frame.whole.set(first);
       if (second) frame.whole.set(second, frame.secondInput);
-      const status = this.#host.run(this.#context.handle, this.#io.handle, operation, tableHandle);
+      const status = this.host.run(this.#context.handle, this.#io.handle, operation, tableHandle);
       if (status) throw refusal(this.#name, status);
       return read(frame);
     } finally {
@@ -192,14 +190,14 @@ export class KernelEngine implements Engine {
     }[use];
     const tableBytes = (this.#layouts[user] as Layout)[7];
     if (tableBytes === 0) return undefined;
-    const region = this.#host.allocate(tableBytes);
+    const region = this.host.allocate(tableBytes);
     try {
       this.#call(Operation.Precompute, readFirst, publicKey, undefined, () => region.handle);
     } catch (error) {
       region.release();
       throw error;
     }
-    return this.#host.keepTable(region);
+    return this.host.keepTable(region);
   }
 
   encapsulate(publicKey: Uint8Array, coins: Uint8Array): Encapsulation {

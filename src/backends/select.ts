@@ -1,24 +1,57 @@
+// Chooses a backend for a set of kernels: the one that is named, or else the fastest that works.
 import type { Backend } from '../types.js';
 import type { Host } from './host.js';
 import { nativeHost } from './native.js';
 import { hasWorkingSimd } from './simd-probe.js';
-import { type WasmImport, wasmHost } from './wasm.js';
+import {
+  imported,
+  type ShippedModule,
+  unavailable,
+  type WasmBackend,
+  type WasmImport,
+  wasmHost,
+  wasmHostSync,
+} from './wasm.js';
 
 /** The two WebAssembly builds of one set of kernels. */
 export interface Modules {
-  readonly simd: WasmImport;
+  /** The module itself where an entry point imports it statically, as a service worker needs. */
+  readonly simd: ShippedModule | WasmImport;
   readonly scalar: WasmImport;
 }
 
-/** Gives the named backend for some kernels, or else the fastest that works. */
-export function loadHost(modules: Modules, backend?: Backend): Host | Promise<Host> {
-  const instance = (name: 'wasm-simd' | 'wasm') =>
-    wasmHost(name, name === 'wasm' ? modules.scalar : modules.simd);
-  if (backend === 'wasm' || backend === 'wasm-simd') return instance(backend);
-  if (backend) return nativeHost(backend);
-  try {
-    return nativeHost();
-  } catch {
-    return instance(hasWorkingSimd() ? 'wasm-simd' : 'wasm');
+/** Gives the addon, or else the name of the WebAssembly build to use. */
+function choose(backend: Backend | undefined): Host | WasmBackend {
+  if (backend !== 'wasm' && backend !== 'wasm-simd') {
+    try {
+      return nativeHost(backend);
+    } catch (error) {
+      if (backend) throw error;
+    }
   }
+  if (typeof WebAssembly !== 'object') {
+    throw unavailable(
+      'This runtime has no WebAssembly. Turn off the mode that removes it (--jitless, Lockdown Mode), or use @noble/post-quantum, which gives the same bytes for ML-KEM and X-Wing.',
+    );
+  }
+  if (backend !== 'wasm' && hasWorkingSimd()) return 'wasm-simd';
+  if (backend !== 'wasm-simd') return 'wasm';
+  throw unavailable(
+    "This runtime has no WebAssembly SIMD, or computes it wrongly. Use the backend 'wasm', or name none.",
+  );
+}
+
+export function loadHost({ simd, scalar }: Modules, backend?: Backend): Host | Promise<Host> {
+  const choice = choose(backend);
+  return typeof choice === 'string' ? wasmHost(choice, choice === 'wasm' ? scalar : simd) : choice;
+}
+
+export function loadHostSync(simd: ShippedModule, scalar: WasmImport, backend?: Backend): Host {
+  const choice = choose(backend);
+  if (typeof choice !== 'string') return choice;
+  const module = choice === 'wasm' ? imported.get(scalar) : simd;
+  if (module) return wasmHostSync(choice, module);
+  throw unavailable(
+    'The module without SIMD is needed here, and is fetched on demand: use loadKem.',
+  );
 }

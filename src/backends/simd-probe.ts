@@ -24,12 +24,7 @@ function multipliesRightly(): boolean {
 
 let sound: boolean | undefined;
 
-export function hasWebAssembly(): boolean {
-  return typeof WebAssembly === 'object';
-}
-
 export function hasWorkingSimd(): boolean {
-  if (!hasWebAssembly() || !WebAssembly.validate(new Uint8Array(PROBE))) return false;
-  sound ??= multipliesRightly();
+  sound ??= WebAssembly.validate(new Uint8Array(PROBE)) && multipliesRightly();
   return sound;
 }

@@ -1,77 +1,87 @@
+// Turns a shipped module into a `Host`, once, whichever entry points import it.
 import { KemError } from '../errors.js';
 import type { Host } from './host.js';
-import { hasWebAssembly, hasWorkingSimd } from './simd-probe.js';
+import { moduleBytes } from './module-text.js';
 import { createHost, type Exports } from './wasm-host.js';
 
-/** A module as the build ships it: hex text, or already compiled where bytes cannot be. */
-type ShippedModule = string | WebAssembly.Module;
+export type WasmBackend = 'wasm-simd' | 'wasm';
 
-/** Imports a family's module on demand. The build turns each import into a chunk of its own. */
+/** A module as the build ships it: text, or already compiled where bytes cannot be. */
+export type ShippedModule = string | WebAssembly.Module;
+
+/** Imports a module on demand. The build turns each import into a chunk of its own. */
 export type WasmImport = () => Promise<{ default: ShippedModule }>;
 
-function decodeHex(text: string): Uint8Array<ArrayBuffer> {
-  const { fromHex } = Uint8Array as { fromHex?: (text: string) => Uint8Array<ArrayBuffer> };
-  if (fromHex) return fromHex(text);
-  // Reached through globalThis, so that bundlers add no polyfill for it.
-  if (globalThis.Buffer) return globalThis.Buffer.from(text, 'hex');
-  // '0' is character 48, and 'a' is 87 + 10.
-  const digit = (index: number): number => (text.charCodeAt(index) % 87) % 48;
-  return new Uint8Array(text.length / 2).map((_, at) => 16 * digit(2 * at) + digit(2 * at + 1));
-}
-
-function unavailable(message: string, cause?: unknown): KemError {
+export function unavailable(message: string, cause?: unknown): KemError {
   return new KemError('ERR_BACKEND_UNAVAILABLE', message, { cause });
 }
 
-/** Synchronously where it may, which spares a cold start two trips to another thread. */
-async function instanceOf(module: ShippedModule): Promise<WebAssembly.Instance> {
-  if (typeof module !== 'string') return new WebAssembly.Instance(module);
-  const bytes = decodeHex(module);
+function uncompiled(cause: unknown): KemError {
+  return unavailable(
+    `WebAssembly could not be compiled here (${(cause as Error).message}). If a Content Security Policy blocks it, add 'wasm-unsafe-eval' to script-src.`,
+    cause,
+  );
+}
+
+const hosts = new Map<ShippedModule, Host>();
+
+function keep(
+  backend: WasmBackend,
+  module: ShippedModule,
+  { exports }: WebAssembly.Instance,
+): Host {
+  const host = hosts.get(module) ?? createHost(backend, exports as unknown as Exports);
+  hosts.set(module, host);
+  return host;
+}
+
+export function wasmHostSync(backend: WasmBackend, module: ShippedModule): Host {
+  const known = hosts.get(module);
+  if (known) return known;
   try {
-    return new WebAssembly.Instance(new WebAssembly.Module(bytes));
+    const compiled =
+      typeof module === 'string' ? new WebAssembly.Module(moduleBytes(module)) : module;
+    return keep(backend, module, new WebAssembly.Instance(compiled));
+  } catch (cause) {
+    throw uncompiled(cause);
+  }
+}
+
+/** The modules that have been imported on demand. */
+export const imported = new WeakMap<WasmImport, ShippedModule>();
+
+async function fetchModule(source: ShippedModule | WasmImport): Promise<ShippedModule> {
+  if (typeof source !== 'function') return source;
+  try {
+    const { default: module } = await (source as WasmImport)();
+    imported.set(source as WasmImport, module);
+    return module;
+  } catch (cause) {
+    throw chunkFailure(cause);
+  }
+}
+
+export function chunkFailure(cause: unknown): KemError {
+  return unavailable(
+    "A script of lattice-kem failed to load. In a service worker or extension, import a family's entry, such as lattice-kem/hybrid. Elsewhere, check that every chunk of the bundle can be fetched.",
+    cause,
+  );
+}
+
+/** Compiles synchronously where it may, which spares a cold start two trips to another thread. */
+export async function wasmHost(
+  backend: WasmBackend,
+  source: ShippedModule | WasmImport,
+): Promise<Host> {
+  const module = await fetchModule(source);
+  try {
+    return wasmHostSync(backend, module);
   } catch (error) {
     // Older versions of Chromium compile no more than 4 kB that way on a page's main thread.
-    if (!(error instanceof RangeError)) throw error;
-    return (await WebAssembly.instantiate(bytes)).instance;
+    if (!((error as Error).cause instanceof RangeError) || typeof module !== 'string') throw error;
+    const { instance } = await WebAssembly.instantiate(moduleBytes(module)).catch((cause) => {
+      throw uncompiled(cause);
+    });
+    return keep(backend, module, instance);
   }
-}
-
-async function instantiate(module: ShippedModule): Promise<Exports> {
-  try {
-    return (await instanceOf(module)).exports as unknown as Exports;
-  } catch (cause) {
-    throw unavailable(
-      `WebAssembly could not be compiled here (${(cause as Error).message}). If a Content Security Policy blocks it, add 'wasm-unsafe-eval' to script-src.`,
-      cause,
-    );
-  }
-}
-
-/** One instance of each module, whichever entry points import it. */
-const hosts = new Map<ShippedModule, Promise<Host>>();
-
-export async function wasmHost(backend: 'wasm-simd' | 'wasm', source: WasmImport): Promise<Host> {
-  if (!hasWebAssembly()) {
-    throw unavailable(
-      'This runtime has no WebAssembly. Turn off the mode that removes it (such as --jitless or a lockdown mode), or use another runtime.',
-    );
-  }
-  if (backend === 'wasm-simd' && !hasWorkingSimd()) {
-    throw unavailable(
-      "This runtime has no WebAssembly SIMD, or computes it wrongly on this processor. Use the backend 'wasm', or name none.",
-    );
-  }
-  const { default: module } = await source().catch((cause: unknown) => {
-    throw unavailable(
-      'The script that holds the WebAssembly module failed to load. Check the connection, and that every chunk of the bundle is deployed.',
-      cause,
-    );
-  });
-  let host = hosts.get(module);
-  if (!host) {
-    host = instantiate(module).then((exports) => createHost(backend, exports));
-    hosts.set(module, host);
-    host.catch(() => hosts.delete(module)); // memory that was short may be free next time
-  }
-  return host;
 }

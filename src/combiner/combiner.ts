@@ -4,7 +4,7 @@ import type { Host, Region } from '../backends/host.js';
 import { asciiBytes, concatBytes } from '../bytes.js';
 import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../engine.js';
 import type { KemInternals } from '../kem.js';
-import type { Backend, Encapsulation, OwnedBytes } from '../types.js';
+import type { Encapsulation, OwnedBytes } from '../types.js';
 
 export const X25519_BYTES = 32;
 export const SEED_BYTES = 32;
@@ -30,9 +30,8 @@ type Tables = readonly [inner?: Table, x25519?: Table];
  * the inner scheme, then that of X25519.
  */
 export class CombinerEngine implements Engine {
-  readonly backend: Backend;
   readonly #name: string;
-  readonly #host: Host;
+  readonly host: Host;
   readonly #inner: Engine;
   readonly #x25519: Engine;
   readonly #label: Uint8Array;
@@ -46,9 +45,8 @@ export class CombinerEngine implements Engine {
 
   constructor(name: string, host: Host, { traits, engine }: KemInternals, x25519: Engine) {
     const { lengths } = traits;
-    this.backend = host.backend;
     this.#name = name;
-    this.#host = host;
+    this.host = host;
     this.#inner = engine;
     this.#x25519 = x25519;
     this.#label = asciiBytes(`|lattice-kem UG X25519 ${traits.name}|`);
@@ -76,7 +74,7 @@ export class CombinerEngine implements Engine {
   /** Hashes the scratch region, once both secrets, the ciphertext and the public key are in it. */
   #combine(scratch: Uint8Array<ArrayBuffer>): OwnedBytes {
     scratch.set(this.#label, this.#labelStart);
-    this.#host.hash(this.#scratch.handle, SHA3_256, scratch.length, DIGEST_BYTES);
+    this.host.hash(this.#scratch.handle, SHA3_256, scratch.length, DIGEST_BYTES);
     return scratch.slice(0, DIGEST_BYTES);
   }
 
@@ -99,7 +97,7 @@ export class CombinerEngine implements Engine {
   generate(seed: Uint8Array): Generated {
     return this.#withScratch((scratch) => {
       scratch.set(seed);
-      this.#host.hash(this.#scratch.handle, SHAKE256, SEED_BYTES, this.#expandedSeedLength);
+      this.host.hash(this.#scratch.handle, SHAKE256, SEED_BYTES, this.#expandedSeedLength);
       const seeds = scratch.subarray(0, this.#expandedSeedLength);
       const inner = this.#inner.generate(innerPart(seeds));
       const x25519 = this.#x25519.generate(x25519Part(seeds));

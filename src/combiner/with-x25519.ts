@@ -1,3 +1,4 @@
+import simd from '../../wasm/hybrid.simd.wasm';
 import type { Host } from '../backends/host.js';
 import { KernelEngine } from '../backends/kernel.js';
 import { loadHost } from '../backends/select.js';
@@ -51,8 +52,7 @@ export async function withX25519(kem: Kem): Promise<Kem> {
   const inner = internalsOf(kem);
   const traits = hybridTraits(inner.traits);
   if (innerSchemeName(inner.traits.name) !== undefined) throw nestedHybridError(traits.name);
-  const simd = () => import('../../wasm/hybrid.simd.wasm');
-  const host = await loadHost({ simd, scalar: hybridFamily.scalar }, inner.engine.backend);
+  const host = await loadHost({ simd, scalar: hybridFamily.scalar }, inner.engine.host.backend);
   return cachedKem(host, traits.name, () =>
     createKem(traits, new CombinerEngine(traits.name, host, inner, x25519Engine(host))),
   );

@@ -1,4 +1,4 @@
-import { KemError } from '../errors.js';
+import { chunkFailure } from '../backends/wasm.js';
 import { allSchemes, families, type KemName } from '../families/catalog.js';
 import { schemeInfo } from '../families/definition.js';
 import { findKem } from '../families/lookup.js';
@@ -33,11 +33,7 @@ export async function loadKem(name: KemName, options?: LoadOptions): Promise<Kem
   const kem = await loadScheme(scheme, scheme.modules, options);
   if (!combined) return kem;
   const { withX25519 } = await import('../combiner/with-x25519.js').catch((cause: unknown) => {
-    throw new KemError(
-      'ERR_BACKEND_UNAVAILABLE',
-      'The script that holds the X25519 combiner failed to load. Check the connection, and that every chunk of the bundle is deployed.',
-      { cause },
-    );
+    throw chunkFailure(cause);
   });
   return withX25519(kem);
 }

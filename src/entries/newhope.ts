@@ -1,5 +1,6 @@
+import simd from '../../wasm/newhope.simd.wasm';
 import { type NewHopeName, newHopeFamily } from '../families/newhope.js';
-import { loadFromFamily } from '../load.js';
+import { loadFromFamily, loadFromFamilySync } from '../load.js';
 import type { Kem, LoadOptions } from '../types.js';
 
 export { KemError, type KemErrorCode } from '../errors.js';
@@ -7,9 +8,12 @@ export { KemError, type KemErrorCode } from '../errors.js';
 export type * from '../types.js';
 export type { NewHopeName as KemName };
 
-const simd = () => import('../../wasm/newhope.simd.wasm');
-
 /** Loads a NewHope or JarJar scheme. A bundle that imports only this entry holds no other family. */
 export function loadKem(name: NewHopeName, options?: LoadOptions): Promise<Kem> {
   return loadFromFamily(newHopeFamily, simd, name, options);
+}
+
+/** As `loadKem`, without a promise. It throws where only the module without SIMD can run. */
+export function loadKemSync(name: NewHopeName, options?: LoadOptions): Kem {
+  return loadFromFamilySync(newHopeFamily, simd, name, options);
 }
