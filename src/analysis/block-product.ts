@@ -2,7 +2,7 @@
 // to their sum, each the coefficient sum of a product a·b in Z[X]/(X^r + 1). For a fixed b that is
 // Σ c_i·a_i, where c_i is a leading part of b's coefficients minus the rest. Only the sizes of the
 // c_i matter, so the many b fall into few classes (Plantard, Sipasseuth, Susilo and Zucca).
-import { binomialLaw, centredLaw, collectLaw, type Law } from './law.js';
+import { binomialLaw, centredLaw, collectLaw, type Law, sumLaw } from './law.js';
 import { addAt } from './numeric.js';
 
 export interface MultiplierClass {
@@ -94,9 +94,14 @@ function addUpperHalf(mass: Float64Array, rest: Float64Array, size: number, a: F
   }
 }
 
-/** The law of Σ c_i·a_i, with the a_i binomial. */
-export function blockProductLaw(classes: readonly MultiplierClass[], eta: number): Law {
-  return centredLaw(partialSum(classes, 0, binomialLaw(eta)));
+/** The law of Σ c_i·a_i, with each a_i binomial, plus any symmetric rounding error. */
+export function blockProductLaw(
+  classes: readonly MultiplierClass[],
+  eta: number,
+  rounding?: Law,
+): Law {
+  const a = binomialLaw(eta);
+  return centredLaw(partialSum(classes, 0, rounding ? sumLaw(a, rounding) : a));
 }
 
 /** The law of Σ c_i². */

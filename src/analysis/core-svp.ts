@@ -32,6 +32,18 @@ function searchBits({ convention }: LweInstance, exponent: number, b: number): n
   return exponent * b + (convention === 'frodo' ? Math.log2(b) : 0);
 }
 
+/** Both attacks want d·ln δ + logVolume / d small. That is convex in d = n + m, so one of these m is best. */
+function samplesNearOptimum(
+  { n, maxSamples }: LweInstance,
+  b: number,
+  logVolume: number,
+): number[] {
+  const ideal = Math.sqrt(Math.max(0, logVolume) / logRootHermiteFactor(b)) - n;
+  return [Math.floor(ideal), Math.ceil(ideal)].map((near) =>
+    Math.min(maxSamples, Math.max(1, b - n, near)),
+  );
+}
+
 function primal(lwe: LweInstance): PerCostModel<AttackCost> {
   const { n, maxSamples, sigmaError } = lwe;
   const logQ = Math.log(lwe.q);
@@ -39,12 +51,13 @@ function primal(lwe: LweInstance): PerCostModel<AttackCost> {
   for (let b = SMALLEST_BLOCK; b <= n + maxSamples; b++) {
     const logDelta = logRootHermiteFactor(b);
     const logProjection = Math.log(sigmaError * Math.sqrt(b));
-    for (let m = Math.max(1, b - n); m <= maxSamples; m++) {
-      const d = n + m;
-      if (logProjection < (2 * b - d - 1) * logDelta + (m * logQ + n * logScale) / d) {
-        return perCostModel((c) => ({ bits: searchBits(lwe, c, b), blockSize: b, samples: m }));
-      }
-    }
+    const succeeds = (m: number): boolean =>
+      logProjection < (2 * b - n - m - 1) * logDelta + (m * logQ + n * logScale) / (n + m);
+    const best = samplesNearOptimum(lwe, b, n * (logQ - logScale)).find(succeeds);
+    if (best === undefined) continue;
+    let samples = best;
+    while (samples > Math.max(1, b - n) && succeeds(samples - 1)) samples--;
+    return perCostModel((c) => ({ bits: searchBits(lwe, c, b), blockSize: b, samples }));
   }
   return perCostModel(() => NO_ATTACK);
 }
@@ -64,10 +77,7 @@ function dual(lwe: LweInstance, exponent: number): AttackCost {
   let best = NO_ATTACK;
   for (let b = SMALLEST_BLOCK; b <= n + maxSamples; b++) {
     if (searchBits(lwe, exponent, b) > best.bits) break;
-    // The vector's log length is convex in the dimension, so the best m is next to the real optimum.
-    const ideal = Math.sqrt(Math.max(0, logVolume) / logRootHermiteFactor(b)) - n;
-    for (const near of [Math.floor(ideal), Math.ceil(ideal)]) {
-      const samples = Math.min(maxSamples, Math.max(1, b - n, near));
+    for (const samples of samplesNearOptimum(lwe, b, logVolume)) {
       const bits = cost(b, samples);
       if (bits < best.bits) best = { bits, blockSize: b, samples };
     }

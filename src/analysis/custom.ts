@@ -1,21 +1,28 @@
-import { describeType, quote } from '../errors.js';
+import { describeType } from '../errors.js';
+import { brokenLimit } from '../families/limits.js';
 import { e8Figures, strideBound } from './e8.js';
+import { shippedFigures } from './e8-shipped.js';
 import {
   type Fields,
   integer,
   invalid,
   limitedInteger,
+  readKind,
   real,
   refuseOtherFields,
   tooLarge,
 } from './fields.js';
-import { frodoFigures } from './frodo.js';
-import { meanSquare, symmetricLaw } from './law.js';
+import { type FrodoSet, frodoFigures } from './frodo.js';
+import { deviationOf, symmetricLaw } from './law.js';
 import { bitWidth } from './numeric.js';
 import { KEY_BITS, repetitionFigures } from './repetition.js';
-import type { E8Parameters, LatticeFigures, Sizes } from './types.js';
-
-type SizedFigures = LatticeFigures & { readonly sizes: Sizes };
+import type {
+  CustomParameters,
+  E8Parameters,
+  LatticeFigures,
+  RingParameters,
+  Sizes,
+} from './types.js';
 
 // Together these keep every transform within 2^22 points. docs/reference/analysis.md lists them.
 const MAX_N = 2048;
@@ -24,7 +31,6 @@ const MAX_ETA = 32;
 const MAX_WEIGHTS = 32;
 const MAX_SIGMA = 100;
 const MAX_RENYI_ORDER = 1e6;
-/** The repetition code's analysis lists every vector of n / 256 values of the narrower noise. */
 const MAX_VECTORS = 2 ** 21;
 
 /** Below this the attacker's lattice is smaller than the smallest block that core-SVP models. */
@@ -62,29 +68,17 @@ function noiseWidth(fields: Fields, name: string, q: number): number {
   return eta;
 }
 
-function ring(fields: Fields): SizedFigures {
+function ring(fields: Fields): RingParameters {
   refuseOtherFields(fields, ['n', 'q', 'etaSecret', 'etaError', 't']);
   const n = ringDegree(fields.n, KEY_BITS);
   const q = limitedInteger('q', fields.q, 3, MAX_Q);
   const etaSecret = noiseWidth(fields, 'etaSecret', q);
   const etaError = noiseWidth(fields, 'etaError', q);
   const t = integer('t', fields.t, 2, 2 ** bitWidth(q));
-  const narrower = Math.min(etaSecret, etaError);
-  const widest = Math.floor((MAX_VECTORS ** (KEY_BITS / n) - 1) / 2);
-  if (narrower > widest) {
-    throw tooLarge('The smaller of etaSecret and etaError', widest, narrower, ` when n is ${n}`);
-  }
-  return {
-    sizes: {
-      publicKey: (n * bitWidth(q)) / 8 + RING_SEED_BYTES,
-      ciphertext: (n * (bitWidth(q) + bitWidth(t))) / 8,
-      sharedSecret: KEY_BITS / 8,
-    },
-    ...repetitionFigures({ kind: 'ring', n, q, etaSecret, etaError, t }, false),
-  };
+  return { kind: 'ring', n, q, etaSecret, etaError, t };
 }
 
-function e8(fields: Fields): SizedFigures {
+function e8(fields: Fields): E8Parameters {
   refuseOtherFields(fields, ['n', 'q', 'eta', 'du', 'dv']);
   const n = ringDegree(fields.n, MIN_N);
   const q = limitedInteger('q', fields.q, 3, MAX_Q);
@@ -92,15 +86,7 @@ function e8(fields: Fields): SizedFigures {
   const eta = noiseWidth(fields, 'eta', q);
   const du = integer('du', fields.du, 1, bitWidth(q));
   const dv = integer('dv', fields.dv, 1, bitWidth(q));
-  const set: E8Parameters = { kind: 'e8', n, q, eta, du, dv };
-  return {
-    sizes: {
-      publicKey: (n * bitWidth(q)) / 8 + RING_SEED_BYTES,
-      ciphertext: (n * (du + dv)) / 8,
-      sharedSecret: n / 16,
-    },
-    ...e8Figures(set, strideBound(set)),
-  };
+  return { kind: 'e8', n, q, eta, du, dv };
 }
 
 function noiseWeights(value: unknown, q: number): number[] {
@@ -117,7 +103,7 @@ function noiseWeights(value: unknown, q: number): number[] {
   return weights;
 }
 
-function frodo(fields: Fields, kind: 'frodo' | 'frodokem'): SizedFigures {
+function frodo(fields: Fields, kind: 'frodo' | 'frodokem'): FrodoSet {
   refuseOtherFields(fields, ['n', 'q', 'bitsPerEntry', 'noise', 'sigma', 'renyiOrder']);
   const n = limitedInteger('n', fields.n, MIN_N, MAX_N);
   const q = limitedInteger('q', fields.q, 8, MAX_Q);
@@ -127,29 +113,68 @@ function frodo(fields: Fields, kind: 'frodo' | 'frodokem'): SizedFigures {
   const spareBits = kind === 'frodo' ? 2 : 1;
   const bitsPerEntry = integer('bitsPerEntry', fields.bitsPerEntry, 1, logQ - spareBits);
   const noise = noiseWeights(fields.noise, q);
-  const deviation = real(
-    'The deviation of noise',
-    Math.sqrt(meanSquare(symmetricLaw(noise))),
-    MIN_SIGMA,
-  );
+  const deviation = real('The deviation of noise', deviationOf(symmetricLaw(noise)), MIN_SIGMA);
   const { sigma: givenSigma = deviation, renyiOrder: givenOrder = DEFAULT_RENYI_ORDER } = fields;
   const sigma = real('sigma', givenSigma, MIN_SIGMA, MAX_SIGMA);
   const renyiOrder = real('renyiOrder', givenOrder, MIN_RENYI_ORDER, MAX_RENYI_ORDER);
-  return {
-    sizes: {
-      publicKey: FRODO_SEED_BYTES + n * logQ,
-      ciphertext: n * logQ + 8 * (kind === 'frodo' ? 1 : logQ),
-      sharedSecret: 8 * bitsPerEntry,
-    },
-    ...frodoFigures({ kind, n, q, bitsPerEntry, noise, sigma, renyiOrder }),
-  };
+  return { kind, n, q, bitsPerEntry, noise, sigma, renyiOrder };
 }
 
-export function customFigures(parameters: object): SizedFigures {
+/** Checks custom parameters, and gives a copy with the defaults filled in. */
+export function readParameters(parameters: object): RingParameters | E8Parameters | FrodoSet {
   const fields = parameters as Fields;
-  const { kind } = fields;
+  const kind = readKind(fields.kind);
   if (kind === 'ring') return ring(fields);
-  if (kind === 'e8') return e8(fields);
-  if (kind === 'frodo' || kind === 'frodokem') return frodo(fields, kind);
-  throw invalid(`kind must be "ring", "e8", "frodo" or "frodokem", got ${quote(kind)}`);
+  return kind === 'e8' ? e8(fields) : frodo(fields, kind);
+}
+
+export function customSizes(set: CustomParameters): Sizes {
+  const { n } = set;
+  const logQ = bitWidth(set.q);
+  const publicKey = (n * logQ) / 8 + RING_SEED_BYTES;
+  switch (set.kind) {
+    case 'ring':
+      return {
+        publicKey,
+        ciphertext: (n * (logQ + bitWidth(set.t))) / 8,
+        sharedSecret: KEY_BITS / 8,
+      };
+    case 'e8':
+      return { publicKey, ciphertext: (n * (set.du + set.dv)) / 8, sharedSecret: n / 16 };
+    default:
+      return {
+        publicKey: FRODO_SEED_BYTES + n * logQ,
+        ciphertext: n * logQ + 8 * (set.kind === 'frodo' ? 1 : logQ),
+        sharedSecret: 8 * set.bitsPerEntry,
+      };
+  }
+}
+
+/** The repetition code's analysis lists every vector of n / 256 values of the narrower noise. */
+export function widestNarrowerEta(n: number): number {
+  return Math.floor((MAX_VECTORS ** (KEY_BITS / n) - 1) / 2);
+}
+
+function latticeFigures(set: ReturnType<typeof readParameters>): LatticeFigures {
+  const runnable = !brokenLimit(set);
+  if (set.kind === 'e8') {
+    return e8Figures(set, strideBound(set), runnable ? shippedFigures(set) : undefined);
+  }
+  if (set.kind !== 'ring') return frodoFigures(set);
+  const narrower = Math.min(set.etaSecret, set.etaError);
+  const widest = widestNarrowerEta(set.n);
+  if (narrower > widest) {
+    throw tooLarge(
+      'The smaller of etaSecret and etaError',
+      widest,
+      narrower,
+      ` when n is ${set.n}`,
+    );
+  }
+  return repetitionFigures(set, runnable);
+}
+
+export function customFigures(parameters: object): LatticeFigures & { readonly sizes: Sizes } {
+  const set = readParameters(parameters);
+  return { sizes: customSizes(set), ...latticeFigures(set) };
 }

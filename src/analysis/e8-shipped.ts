@@ -1,11 +1,11 @@
-// The failure bound of the named AKCN-E8 sets, in their own rings and blocks. With Y = X^16 a ring
+// The failure rate of AKCN-E8 as the kernels run it, in their rings and blocks. With Y = X^16 a ring
 // element is D = n / 16 rows of 16 lanes, and a block lies in one lane. Along a direction y, each
 // product adds 16 independent bilinear forms in D variables, whose matrix is a Hankel matrix of y.
-import { failureDirections } from './e8.js';
+import { failureDirections, type ShippedFigures } from './e8.js';
 import { meanSquare, roundingLaw, tilted } from './law.js';
-import { addAt, logSumExp, memoized, valleyMinimum } from './numeric.js';
+import { addAt, logErfc, logSumExp, memoized, valleyBottom } from './numeric.js';
 import { logDeterminant, type Tridiagonal, tridiagonalize } from './tridiagonal.js';
-import type { E8Parameters } from './types.js';
+import type { E8Set } from './types.js';
 
 const LANES = 16;
 /** Rows from one coordinate of a block to the next. */
@@ -52,9 +52,23 @@ function directionForms(n: number, groups: number): (readonly [Tridiagonal, Trid
   );
 }
 
-export function shippedBound({ n, q, eta, du, dv }: E8Parameters): number {
-  const variance = eta / 2;
-  const roundedScale = Math.sqrt(variance * (variance + meanSquare(roundingLaw(q, 2 ** du))));
+/**
+ * The logarithms of Chernoff's bound exp(K(θ) - θB) at its best step, and of the tail that it bounds
+ * if the tilted noise is Gaussian: the bound times exp(z²/2)·Q(z), where z² is θ²·K''(θ).
+ */
+function boundAndEstimate(exponent: (step: number) => number): readonly [number, number] {
+  const step = valleyBottom(exponent, TILT_STEPS);
+  const bound = exponent(step);
+  const curvature = exponent(step - 1) - 2 * bound + exponent(step + 1);
+  const x = step * Math.sqrt(curvature / 2);
+  return [bound, Number.isFinite(x) ? bound + x * x + logErfc(x) - Math.LN2 : bound];
+}
+
+export function shippedFigures({ n, q, eta, etaError = eta, du, dv }: E8Set): ShippedFigures {
+  const variance = etaError / 2;
+  const plainScale = Math.sqrt((eta / 2) * variance);
+  const roundingVariance = du && meanSquare(roundingLaw(q, 2 ** du));
+  const roundedScale = Math.sqrt((eta / 2) * (variance + roundingVariance));
   // A non-zero symmetric integer matrix has an eigenvalue of size 1 or more, which bounds θ.
   const thetaAt = (step: number): number => step / TILT_STEPS / roundedScale;
   const rounding = roundingLaw(q, 2 ** dv);
@@ -67,7 +81,7 @@ export function shippedBound({ n, q, eta, du, dv }: E8Parameters): number {
     memoized((step: number) => {
       const theta = thetaAt(step);
       return (
-        -(logDeterminant(form, theta * variance) + logDeterminant(form, theta * roundedScale)) / 2
+        -(logDeterminant(form, theta * plainScale) + logDeterminant(form, theta * roundedScale)) / 2
       );
     });
 
@@ -78,12 +92,17 @@ export function shippedBound({ n, q, eta, du, dv }: E8Parameters): number {
     const direct = cumulantOf(forms[0]);
     const carried = cumulantOf(forms[1]);
     return Array.from({ length: LANES }, (_, lane) =>
-      valleyMinimum((step) => {
+      boundAndEstimate((step) => {
         const carries = LANES - 1 - lane;
         const products = (lane + 1) * direct(step) + (carries > 0 ? carries * carried(step) : 0);
         return products + besideProducts(step);
-      }, TILT_STEPS),
+      }),
     );
   });
-  return Math.log2((2 * groups) / distinctGroups) + logSumExp(terms) / Math.LN2;
+  const total = (logs: number[]): number =>
+    Math.log2((2 * groups) / distinctGroups) + logSumExp(logs) / Math.LN2;
+  return {
+    decoder: { log2: total(terms.map(([bound]) => bound)), basis: 'bound' },
+    saddlepoint: { log2: total(terms.map(([, estimate]) => estimate)), basis: 'estimate' },
+  };
 }

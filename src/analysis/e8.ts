@@ -1,7 +1,9 @@
 // AKCN-E8 as its paper defines it: the ring X^n + 1, with blocks taken at stride n / 8.
 import { binomialAttacks } from './core-svp.js';
 import { logSumExp, valleyMinimum } from './numeric.js';
-import type { E8Parameters, LatticeFigures } from './types.js';
+import type { E8Parameters, E8Set, FailureFigures, LatticeFigures } from './types.js';
+
+export type ShippedFigures = Required<Pick<FailureFigures, 'decoder' | 'saddlepoint'>>;
 
 const HAMMING_GENERATORS = [0x0f, 0x3c, 0xf0, 0xaa];
 const TILT_STEPS = 2 ** 20;
@@ -29,17 +31,17 @@ export function failureDirections(): number[][] {
 
 /** The variance of a rounding error in u that is uniform over one step. */
 function uniformRoundingVariance({ q, du }: E8Parameters): number {
-  return (q * q - 1) / (12 * 4 ** du);
+  return du ? (q * q - 1) / (12 * 4 ** du) : 0;
 }
 
 /** The paper's figure: the chance that a block, as eight independent Gaussians, leaves a ball. */
 export function gaussianEstimate(
-  set: E8Parameters,
+  set: E8Set,
   roundingVariance = uniformRoundingVariance(set),
   blocks = set.n / 8,
 ): number {
-  const { n, q, eta, dv } = set;
-  const variance = (eta / 2) * (n * (eta + roundingVariance) + 1);
+  const { n, q, eta, etaError = eta, dv } = set;
+  const variance = (eta / 2) * n * (etaError + roundingVariance) + etaError / 2;
   const radius = Math.max(0, (q - 1) / 2 - Math.SQRT2 * (q / 2 ** dv + 1));
   const h = (radius * radius) / (2 * variance);
   return Math.log2(blocks * (1 + h + h ** 2 / 2 + h ** 3 / 6)) - h / Math.LN2;
@@ -83,12 +85,14 @@ export function strideBound(set: E8Parameters): number {
   return Math.log2((2 * n) / 8) + logSumExp(terms) / Math.LN2;
 }
 
-export function e8Figures(set: E8Parameters, bound: number): LatticeFigures {
+export function e8Figures(set: E8Set, bound: number, shipped?: ShippedFigures): LatticeFigures {
+  const { n, q, eta, etaError = eta } = set;
   return {
     failure: {
       chernoff: { log2: bound, basis: 'bound' },
       gaussian: { log2: gaussianEstimate(set), basis: 'estimate' },
+      ...shipped,
     },
-    attacks: binomialAttacks(set.n, set.q, set.eta, set.eta),
+    attacks: binomialAttacks(n, q, eta, etaError),
   };
 }

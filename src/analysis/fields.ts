@@ -1,5 +1,6 @@
 // Reads the fields of custom parameters, and says what is wrong with one.
 import { KemError, quote } from '../errors.js';
+import type { CustomParameters } from './types.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -14,8 +15,13 @@ export function tooLarge(name: string, limit: number, value: number, when = ''):
   );
 }
 
-function show(value: unknown): string {
+export function show(value: unknown): string {
   return typeof value === 'number' ? String(value) : quote(value);
+}
+
+export function readKind(kind: unknown): CustomParameters['kind'] {
+  if (kind === 'ring' || kind === 'e8' || kind === 'frodo' || kind === 'frodokem') return kind;
+  throw invalid(`kind must be "ring", "e8", "frodo" or "frodokem", got ${quote(kind)}`);
 }
 
 /** A misspelt optional field would otherwise be ignored, and the figures be for other parameters. */

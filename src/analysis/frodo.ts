@@ -1,18 +1,20 @@
 import { cheaperAttack, coreSvp } from './core-svp.js';
-import { type Law, productLaw, symmetricLaw } from './law.js';
+import { deviationOf, type Law, productLaw, symmetricLaw } from './law.js';
 import { bitsAfterReduction, renyi } from './renyi.js';
 import { type Sum, type Tail, upperTail } from './tail.js';
-import type { FrodoParameters, LatticeFigures, PerCostModel } from './types.js';
+import type { Attacks, FrodoParameters, LatticeFigures, PerCostModel } from './types.js';
 
 const SIDE = 8;
 const ENTRIES = SIDE * SIDE;
+/** A `sigma` up to this many times the noise's deviation passes for a rounding of it. */
+const SIGMA_TOLERANCE = 1.1;
 
 export interface FrodoSet extends FrodoParameters {
   readonly sigma: number;
   readonly renyiOrder: number;
 }
 
-function frodoTail({ kind, n, q, bitsPerEntry }: FrodoSet, noise: Law): Tail {
+export function frodoTail({ kind, n, q, bitsPerEntry }: FrodoParameters, noise: Law): Tail {
   const sum: Sum = [
     [2 * n, productLaw(noise, noise)],
     [1, noise],
@@ -24,17 +26,17 @@ function frodoTail({ kind, n, q, bitsPerEntry }: FrodoSet, noise: Law): Tail {
   return upperTail(sum, safe + 1, 2 * ENTRIES, (x) => Math.min(1, (x - safe) / (2 * safe)));
 }
 
+export function frodoAttacks(n: number, q: number, sigma: number): Attacks {
+  const maxSamples = n + SIDE;
+  return coreSvp({ n, q, sigmaSecret: sigma, sigmaError: sigma, maxSamples, convention: 'frodo' });
+}
+
 export function frodoFigures(set: FrodoSet): LatticeFigures {
   const { n, q, sigma } = set;
   const noise = symmetricLaw(set.noise);
-  const attacks = coreSvp({
-    n,
-    q,
-    sigmaSecret: sigma,
-    sigmaError: sigma,
-    maxSamples: n + SIDE,
-    convention: 'frodo',
-  });
+  // An attacker faces the noise that is drawn, whatever it is said to stand in for.
+  const deviation = deviationOf(noise);
+  const attacks = frodoAttacks(n, q, sigma <= SIGMA_TOLERANCE * deviation ? sigma : deviation);
   const reduced = (model: keyof PerCostModel<number>): number =>
     bitsAfterReduction(cheaperAttack(attacks, model), noise, sigma, 2 * SIDE * n + ENTRIES);
   return {

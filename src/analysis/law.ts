@@ -97,6 +97,11 @@ export function meanSquare(law: Law): number {
   return sum;
 }
 
+/** Of a law whose mean is 0. */
+export function deviationOf(law: Law): number {
+  return Math.sqrt(meanSquare(law));
+}
+
 /** A law with each chance multiplied by exp(θ·value), and scaled back to a total of 1. */
 export interface TiltedLaw extends Law {
   /** ln E[exp(θ·value)] under the original law. */

@@ -2,7 +2,7 @@ import { allGroups } from '../families/catalog.js';
 import type { Lattice } from '../families/definition.js';
 import { findKem } from '../families/lookup.js';
 import { e8Figures } from './e8.js';
-import { shippedBound } from './e8-shipped.js';
+import { shippedFigures } from './e8-shipped.js';
 import { frodoFigures } from './frodo.js';
 import { mlKemFigures } from './ml-kem.js';
 import { reconciliationFigures } from './reconciliation.js';
@@ -21,7 +21,7 @@ function compute(lattice: Lattice): LatticeFigures {
     case 'ring':
       return repetitionFigures(lattice, true);
     case 'e8':
-      return e8Figures(lattice, shippedBound(lattice));
+      return e8Figures(lattice, shippedFigures(lattice).decoder.log2);
     default:
       return frodoFigures(lattice);
   }

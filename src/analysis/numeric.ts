@@ -25,16 +25,25 @@ export function logErfc(x: number): number {
   return logScale - Math.log(denominator);
 }
 
-/** The least value on 1..last of a function that falls, then rises, and may end in `Infinity`. */
-export function valleyMinimum(f: (step: number) => number, last: number): number {
-  let low = 1;
-  let high = last;
+/** The first index below `count` that passes, or else `count`. All after one that passes must pass. */
+export function firstPassing(count: number, passes: (index: number) => boolean): number {
+  let low = 0;
+  let high = count;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (f(middle + 1) < f(middle)) low = middle + 1;
-    else high = middle;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
   }
-  return f(low);
+  return low;
+}
+
+/** Where on 1..last a function is least, if it falls, then rises, and may end in `Infinity`. */
+export function valleyBottom(f: (step: number) => number, last: number): number {
+  return 1 + firstPassing(last - 1, (index) => !(f(index + 2) < f(index + 1)));
+}
+
+export function valleyMinimum(f: (step: number) => number, last: number): number {
+  return f(valleyBottom(f, last));
 }
 
 export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

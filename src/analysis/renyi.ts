@@ -6,7 +6,7 @@ import type { Renyi } from './types.js';
 const ORDERS_TRIED = 66;
 
 /** ln of the chance that a Gaussian rounds to x. */
-function logRoundedGaussian(x: number, sigma: number): number {
+export function logRoundedGaussian(x: number, sigma: number): number {
   const logBeyond = (edge: number): number => logErfc(edge / (sigma * Math.SQRT2));
   const outer = logBeyond(Math.abs(x) + 0.5);
   if (x === 0) return Math.log(-Math.expm1(outer));

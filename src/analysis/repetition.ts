@@ -4,23 +4,25 @@ import { binomialAttacks } from './core-svp.js';
 import { binomialLaw, negated, roundingLaw, withRandomSign } from './law.js';
 import { log2Sum } from './numeric.js';
 import { log2Chernoff, type Sum, type Tail, upperTail } from './tail.js';
-import type { FailureFigure, LatticeFigures, RingParameters } from './types.js';
+import type { FailureFigure, LatticeFigures, RingSet } from './types.js';
 
 export const KEY_BITS = 256;
 
-/** What e·s' - e'·s + e'' adds to the signed sum of one key bit's coefficients. */
-function ringNoise({ n, etaSecret, etaError }: RingParameters, keyBits: number): Sum {
+/** What e·s' - e'·s + e'' adds to the signed sum of one key bit's coefficients. Rounding u widens e'. */
+export function ringNoise({ n, q, etaSecret, etaError, du }: RingSet, keyBits = KEY_BITS): Sum {
   const r = n / keyBits;
   const classes = multiplierClasses(r, Math.min(etaSecret, etaError));
-  return [
-    [2 * keyBits, blockProductLaw(classes, Math.max(etaSecret, etaError))],
-    [r, binomialLaw(etaError)],
-  ];
+  const product = blockProductLaw(classes, Math.max(etaSecret, etaError));
+  const error = [r, binomialLaw(etaError)] as const;
+  if (!du) return [[2 * keyBits, product], error];
+  const rounding = withRandomSign(roundingLaw(q, 2 ** du));
+  const rounded = blockProductLaw(multiplierClasses(r, etaSecret), etaError, rounding);
+  return [[keyBits, product], [keyBits, rounded], error];
 }
 
 /** A bit is lost when its r coefficients, under one of 2^r choices of sign, add up to r·q/4. */
 export function repetitionTail(
-  ring: RingParameters,
+  ring: RingSet,
   keyBits = KEY_BITS,
   noise = ringNoise(ring, keyBits),
 ): Tail {
@@ -34,7 +36,7 @@ export function repetitionTail(
  * The shipped decoder measures distance from (q - 1) / 2, but a one arrives at (q + 1) / 2. That
  * costs up to r of the margin, which shows when q is small. The bound is for the worse bit value.
  */
-function decoderBound({ n, q, t }: RingParameters, noise: Sum): FailureFigure {
+function decoderBound({ n, q, t }: RingSet, noise: Sum): FailureFigure {
   const r = n / KEY_BITS;
   const limit = Math.floor((r * q) / 4);
   const rounding = roundingLaw(q, t);
@@ -50,8 +52,8 @@ function decoderBound({ n, q, t }: RingParameters, noise: Sum): FailureFigure {
   return { log2: Math.max(log2Sum(asOne), log2Sum(asZero)), basis: 'bound' };
 }
 
-export function repetitionFigures(ring: RingParameters, shipped: boolean): LatticeFigures {
-  const noise = ringNoise(ring, KEY_BITS);
+export function repetitionFigures(ring: RingSet, shipped: boolean): LatticeFigures {
+  const noise = ringNoise(ring);
   return {
     failure: {
       ...repetitionTail(ring, KEY_BITS, noise),

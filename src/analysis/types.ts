@@ -23,6 +23,18 @@ export interface E8Parameters {
   readonly dv: number;
 }
 
+/** What a row of the ring engine can state beyond custom parameters. */
+export interface RingSet extends RingParameters {
+  /** Bits kept per coefficient of u. If it is 0 or absent, u travels whole. */
+  readonly du?: number;
+}
+
+/** Likewise. Here too a `du` of 0 leaves u whole. */
+export interface E8Set extends E8Parameters {
+  /** The width of the errors, where `eta` is only that of the secrets. */
+  readonly etaError?: number;
+}
+
 /** Plain LWE with an 8 × 8 key matrix. */
 export interface FrodoParameters {
   /** `frodo` reconciles with a one-bit hint; `frodokem` encrypts, with salt left out of its size. */
@@ -34,7 +46,10 @@ export interface FrodoParameters {
   readonly bitsPerEntry: number;
   /** The relative weight of 0, then of each of +1 and -1, of each of +2 and -2, and so on. */
   readonly noise: readonly number[];
-  /** The deviation of the Gaussian that `noise` stands in for. The default is the noise's own. */
+  /**
+   * The deviation of the Gaussian that `noise` stands in for. The default is the noise's own, which
+   * the attack costs also use if this is over a tenth larger.
+   */
   readonly sigma?: number | undefined;
   /** The order at which the Rényi divergence is reported. The default is 100. */
   readonly renyiOrder?: number | undefined;
@@ -60,8 +75,13 @@ export interface FailureFigures {
   /** The tail of the noise, from its whole distribution. Not for E8. */
   readonly convolution?: FailureFigure;
   readonly chernoff: FailureFigure;
-  /** Named repetition-code sets: a Chernoff bound with the shipped decoder's own rounding. */
+  /**
+   * A Chernoff bound with the kernels' own thresholds and blocks: for named repetition-code sets,
+   * and for the ring and E8 parameters that `loadCustomKem` runs.
+   */
   readonly decoder?: FailureFigure;
+  /** E8 parameters that `loadCustomKem` runs: `decoder`, less the slack of a Chernoff bound. */
+  readonly saddlepoint?: FailureFigure;
   /** NewHope-USENIX and JarJar: their paper's method, at its best cut. */
   readonly twoStage?: FailureFigure;
   /** E8: its paper's method, which takes a block's noise as eight independent Gaussians. */

@@ -1,5 +1,6 @@
-import type { Construction } from './constructions.js';
-import type { SchemeDefinition } from './definition.js';
+import type { E8Set, RingSet } from '../analysis/types.js';
+import { Construction } from './constructions.js';
+import type { ParameterSet, SchemeDefinition } from './definition.js';
 
 /** A parameter set of the Ring-LWE engine. `docs/reference/formats.md` says what each number does. */
 export type RingRow<Name extends string = string> = readonly [
@@ -18,7 +19,7 @@ export type RingRow<Name extends string = string> = readonly [
   kappa: number,
 ];
 
-type Form = 'CPA' | 'CCA';
+export type Form = 'CPA' | 'CCA';
 
 const SEED_BYTES = 32;
 const TAG_BYTES = 32;
@@ -58,4 +59,14 @@ export function ringSchemes<Name extends string>(
     ringScheme(row, construction, 'CPA'),
     ringScheme(row, construction, 'CCA'),
   ]);
+}
+
+/** A row's schemes, with every column that bears on their failure rate or security. */
+export function ringSet(row: RingRow, construction: Construction): ParameterSet {
+  const [, , n, q, etaSecret, etaError, du, dv] = row;
+  const lattice: RingSet | E8Set =
+    construction === Construction.AkcnE8
+      ? { kind: 'e8', n, q, eta: etaSecret, etaError, du, dv }
+      : { kind: 'ring', n, q, etaSecret, etaError, du, t: 2 ** dv };
+  return { schemes: ringSchemes([row], construction), lattice };
 }
