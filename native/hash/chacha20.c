@@ -13,7 +13,7 @@ INLINE void quarter_round(vec x[16], int a, int b, int c, int d) {
   x[b] = vec_rotl32(vec_xor(x[b], x[c]), 7);
 }
 
-static NOINLINE void write_blocks(uint8_t *out, const vec start[16]) {
+NOINLINE void chacha20_next(uint8_t out[CHACHA20_BATCH_BYTES], vec start[16]) {
   vec x[16];
   UNROLL
   for (int i = 0; i < 16; i++) {
@@ -41,22 +41,26 @@ static NOINLINE void write_blocks(uint8_t *out, const vec start[16]) {
       vec_store_halves(out + 64 * block + 4 * i, 4 * 64, x[i + block]);
     }
   }
+  start[COUNTER_WORD] = vec_add32(start[COUNTER_WORD], vec_splat32(LANES32));
+}
+
+void chacha20_start(vec state[16], const uint8_t key[32], const uint8_t position[16]) {
+  static const uint32_t lane_numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+  uint32_t first_block[16];
+  __builtin_memcpy(first_block, "expand 32-byte k", 16);
+  __builtin_memcpy(first_block + 4, key, 32);
+  __builtin_memcpy(first_block + COUNTER_WORD, position, 16);
+  for (int i = 0; i < 16; i++) {
+    state[i] = vec_splat32(first_block[i]);
+  }
+  state[COUNTER_WORD] = vec_add32(state[COUNTER_WORD], vec_load(lane_numbers));
 }
 
 void chacha20_stream(uint8_t *out, size_t length, const uint8_t key[32], uint64_t nonce) {
-  static const uint32_t first_counters[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-  uint32_t first_block[16] = {0x61707865, 0x3320646e, 0x79622d32,
-                              0x6b206574}; /* "expand 32-byte k" */
-  __builtin_memcpy(first_block + 4, key, 32);
-  __builtin_memcpy(first_block + 14, &nonce, 8);
-
-  vec start[16];
-  for (int i = 0; i < 16; i++) {
-    start[i] = vec_splat32(first_block[i]);
-  }
-  start[COUNTER_WORD] = vec_load(first_counters);
+  const uint64_t position[2] = {0, nonce};
+  vec state[16];
+  chacha20_start(state, key, (const uint8_t *)position);
   for (size_t done = 0; done < length; done += CHACHA20_BATCH_BYTES) {
-    write_blocks(out + done, start);
-    start[COUNTER_WORD] = vec_add32(start[COUNTER_WORD], vec_splat32(LANES32));
+    chacha20_next(out + done, state);
   }
 }

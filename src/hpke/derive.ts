@@ -1,0 +1,28 @@
+import { checkOptions } from '../arguments.js';
+import { requireBytes } from '../bytes.js';
+import { internalsOf } from '../kem.js';
+import type { Bytes, Kem, KeyPair } from '../types.js';
+import { deriveSeed } from './kdf.js';
+import { kemIdOf } from './options.js';
+import type { HpkeOptions } from './types.js';
+
+/**
+ * HPKE's DeriveKeyPair: the same pair from the same `ikm` in every implementation. `ikm` should be
+ * `kem.lengths.seed` secret random bytes, or more; a password will not do.
+ */
+export function deriveKeyPair(
+  kem: Kem,
+  ikm: Bytes,
+  options: Pick<HpkeOptions, 'kemId'> = {},
+): KeyPair {
+  // Every family's module has SHAKE256, so there is nothing to wait for.
+  const { host } = internalsOf(kem).engine;
+  checkOptions(options, ['kemId']);
+  const kemId = kemIdOf(kem, options.kemId);
+  const seed = deriveSeed(host, kemId, requireBytes(ikm, 'ikm'), kem.lengths.seed);
+  try {
+    return kem.keyPairFromSeed(seed);
+  } finally {
+    seed.fill(0);
+  }
+}

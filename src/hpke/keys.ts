@@ -1,0 +1,116 @@
+// What one shared secret gives: a cipher with its nonces, and exported secrets.
+import { contentOf } from '../arguments.js';
+import type { Host } from '../backends/host.js';
+import { KemError, wrongType } from '../errors.js';
+import { type Aead, TAG_BYTES } from '../platform/primitives.js';
+import type { OwnedBytes } from '../types.js';
+import { NONCE_BYTES } from './kdf.js';
+import type { Settings } from './options.js';
+
+export function authenticationFailed(options?: { cause: unknown }): KemError {
+  return new KemError(
+    'ERR_AUTHENTICATION_FAILED',
+    'The message cannot be opened: it is altered, cut short or out of order, or the key or an option (kdf, aead, info, aad, psk, kemId) is not what the sender used',
+    options,
+  );
+}
+
+/** A copy of a plaintext, with `offset` bytes before it and room for the tag after it. */
+export function draftOf(plaintext: unknown, offset: number): OwnedBytes {
+  const bytes = contentOf(plaintext, 'plaintext');
+  const draft = new Uint8Array(offset + bytes.length + TAG_BYTES);
+  draft.set(bytes, offset);
+  if (typeof plaintext === 'string') bytes.fill(0);
+  return draft;
+}
+
+/**
+ * The caller's ciphertext, copied unless nothing can change it before the cipher is done. The copy
+ * would be a third of the memory that opening takes.
+ */
+export function steady(sealed: Uint8Array, { cipher }: Settings, waits: boolean): Uint8Array {
+  const safe = !waits && cipher?.synchronous && sealed.buffer instanceof ArrayBuffer;
+  return safe ? sealed : sealed.slice();
+}
+
+/** node:crypto gives a `Buffer`, which a runtime may cut from a pool or make in another realm. */
+function owned(bytes: Uint8Array): OwnedBytes {
+  const { buffer } = bytes;
+  if (buffer instanceof ArrayBuffer && buffer.byteLength === bytes.length) {
+    return new Uint8Array(buffer);
+  }
+  const copy = new Uint8Array(bytes);
+  bytes.fill(0);
+  return copy;
+}
+
+/** Calls to `seal` and `open` must not overlap. */
+export class Keys {
+  readonly #host: Host;
+  readonly #settings: Settings;
+  readonly #aead: Aead | undefined;
+  readonly #baseNonce: Uint8Array;
+  readonly #exporter: Uint8Array | undefined;
+  /** Exact up to 2^53, which is centuries of messages. */
+  #sequence = 0;
+
+  constructor(host: Host, settings: Settings, sharedSecret: Uint8Array, exports: boolean) {
+    const [key, baseNonce, exporter] = settings.kdf.schedule(host, settings, sharedSecret, exports);
+    this.#host = host;
+    this.#settings = settings;
+    this.#baseNonce = baseNonce;
+    this.#exporter = exporter;
+    try {
+      this.#aead = settings.cipher?.withKey(host, key);
+    } finally {
+      key.fill(0);
+    }
+  }
+
+  #cipher(): Aead {
+    if (this.#aead) return this.#aead;
+    throw new KemError('ERR_INVALID_OPTION', "To seal or open, aead must not be 'export-only'");
+  }
+
+  #nonce(): Uint8Array {
+    const nonce = this.#baseNonce.slice();
+    for (let at = NONCE_BYTES - 1, rest = this.#sequence; rest > 0; rest = Math.floor(rest / 256)) {
+      nonce[at] = (nonce[at--] as number) ^ (rest % 256);
+    }
+    return nonce;
+  }
+
+  /** Seals a draft in place. */
+  async seal(draft: Uint8Array, aad: Uint8Array): Promise<void> {
+    const sealed = await this.#cipher().seal(this.#nonce(), draft, aad);
+    if (sealed !== draft) draft.set(sealed);
+    this.#sequence++;
+  }
+
+  async open(sealed: Uint8Array, aad: Uint8Array): Promise<OwnedBytes> {
+    const aead = this.#cipher();
+    const plaintext = sealed.length >= TAG_BYTES && (await aead.open(this.#nonce(), sealed, aad));
+    if (!plaintext) throw authenticationFailed();
+    this.#sequence++;
+    return owned(plaintext);
+  }
+
+  export(context: unknown, length: unknown): OwnedBytes {
+    const { kdf, suite } = this.#settings;
+    const bytes = contentOf(context, 'context');
+    if (typeof length !== 'number') throw wrongType('length', 'a number', length);
+    if (!Number.isInteger(length) || length < 0 || length > kdf.maxExport) {
+      throw new KemError(
+        'ERR_INVALID_LENGTH',
+        `length must be an integer from 0 to ${kdf.maxExport} with this kdf, got ${length}`,
+      );
+    }
+    return kdf.export(this.#host, suite, this.#exporter as Uint8Array, bytes, length);
+  }
+
+  destroy(): void {
+    this.#aead?.destroy();
+    this.#baseNonce.fill(0);
+    this.#exporter?.fill(0);
+  }
+}
