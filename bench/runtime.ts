@@ -54,7 +54,7 @@ await runCommand(USAGE, async ({ filters, seconds, json }) => {
     results.threads = scaling;
   }
   if (parts.includes('memory')) {
-    const traces = await onEachBackend('A million operations', measureMemory);
+    const traces = (await onEachBackend('Memory', measureMemory)).flat();
     print(formatMemory(traces));
     results.memory = traces;
   }

@@ -8,6 +8,8 @@ export interface Arguments {
   readonly filters: readonly string[];
   readonly seconds: number | undefined;
   readonly json: string | undefined;
+  /** The values of a command's own options. */
+  readonly own: Readonly<Record<string, string | undefined>>;
 }
 
 export interface Environment {
@@ -25,11 +27,13 @@ const OPTIONS = `
 export async function runCommand(
   usage: string,
   main: (args: Arguments) => Promise<void>,
+  ownOptions: readonly string[] = [],
 ): Promise<void> {
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
       options: {
+        ...Object.fromEntries(ownOptions.map((name) => [name, { type: 'string' } as const])),
         seconds: { type: 'string' },
         json: { type: 'string' },
         help: { type: 'boolean', short: 'h' },
@@ -42,7 +46,13 @@ export async function runCommand(
     }
     // Finds a path that cannot be written now, rather than after minutes of measuring.
     if (values.json) writeFileSync(values.json, '', { flag: 'a' });
-    await main({ filters: positionals, seconds, json: values.json });
+    const own = Object.entries(values).filter(([name]) => ownOptions.includes(name));
+    await main({
+      filters: positionals,
+      seconds,
+      json: values.json,
+      own: Object.fromEntries(own.map(([name, value]) => [name, String(value)])),
+    });
   } catch (error) {
     console.error((error as Error).message);
     process.exitCode = 1;

@@ -99,6 +99,21 @@ export async function stepTimers(
   };
 }
 
+/** Timers for keys that are imported once and then used many times. */
+export function importedTimers(
+  kem: Kem,
+  precompute: boolean,
+): Record<'encapsulate' | 'decapsulate', (count: number) => number> {
+  const pair = kem.generateKeyPair();
+  const publicKey = kem.importPublicKey(pair.publicKey, { precompute });
+  const secretKey = kem.importSecretKey(pair.secretKey.export(), { precompute });
+  const { ciphertext } = kem.encapsulate(publicKey);
+  return {
+    encapsulate: (count) => timeCalls(count, () => kem.encapsulate(publicKey)),
+    decapsulate: (count) => timeCalls(count, () => kem.decapsulate(ciphertext, secretKey)),
+  };
+}
+
 export function preparedTimer(kem: Kem): Timer {
   const prepared = kem.importPublicKey(kem.generateKeyPair().publicKey);
   return (count) => timeCalls(count, () => kem.encapsulate(prepared));

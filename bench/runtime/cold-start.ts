@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { root } from '../../scripts/lib/paths.js';
+import { releasedPackage } from '../../scripts/lib/released.js';
 import { interleave, type Task } from '../lib/interleave.js';
 import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
 import { formatSummary, formatTable } from '../lib/table.js';
@@ -8,6 +9,7 @@ export interface ColdStart {
   readonly name: string;
   readonly milliseconds: Summary;
   readonly fractionOfNoble: Summary | undefined;
+  readonly fractionOfReleased: Summary | undefined;
 }
 
 const NOBLE = `
@@ -24,7 +26,7 @@ function ours(entry: string, backend: string): string {
 }
 
 /** The clock runs inside the new process, so Node's own start is left out for everyone. */
-function freshProcess(untilEncapsulated: string): Task {
+function freshProcess(untilEncapsulated: string, cwd = root): Task {
   const program = `
     const start = performance.now();
     ${untilEncapsulated}
@@ -35,7 +37,7 @@ function freshProcess(untilEncapsulated: string): Task {
   const args = ['--input-type=module', '--eval', program];
   return {
     batchMs: Number.MIN_VALUE, // one process in each batch
-    run: () => Number(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })),
+    run: () => Number(execFileSync(process.execPath, args, { cwd, encoding: 'utf8' })),
   };
 }
 
@@ -45,30 +47,37 @@ export async function measureColdStart(
 ): Promise<ColdStart[]> {
   const noble = freshProcess(NOBLE);
   const tasks = new Map([['@noble/post-quantum/ml-kem.js', noble]]);
+  const released = new Map<Task, Task>();
   for (const entry of ['lattice-kem/ml-kem', 'lattice-kem']) {
     for (const backend of backends) {
-      tasks.set(`${entry}, ${backend}`, freshProcess(ours(entry, backend)));
+      const task = freshProcess(ours(entry, backend));
+      tasks.set(`${entry}, ${backend}`, task);
+      released.set(task, freshProcess(ours(entry, backend), await releasedPackage()));
     }
   }
-  const samples = await interleave([...tasks.values()], {
+  const samples = await interleave([...tasks.values(), ...released.values()], {
     seconds,
     minimumRounds: 7,
     warmUpBatches: 1, // fills the system's file cache
   });
+  const against = (task: Task, other: Task | undefined) =>
+    other && other !== task ? ratioByRound(samples(task), samples(other)) : undefined;
   return Array.from(tasks, ([name, task]) => ({
     name,
     milliseconds: summarize(samples(task).map((microseconds) => microseconds / 1000)),
-    fractionOfNoble: task === noble ? undefined : ratioByRound(samples(task), samples(noble)),
+    fractionOfNoble: against(task, noble),
+    fractionOfReleased: against(task, released.get(task)),
   }));
 }
 
 export function formatColdStart(results: readonly ColdStart[]): string {
   return formatTable([
-    ['Import, load and first ML-KEM-768 exchange', 'ms', "of noble's time"],
-    ...results.map(({ name, milliseconds, fractionOfNoble }) => [
+    ['Import, load and first ML-KEM-768 exchange', 'ms', "of noble's time", "of the release's"],
+    ...results.map(({ name, milliseconds, fractionOfNoble, fractionOfReleased }) => [
       `  ${name}`,
       formatSummary(milliseconds),
       formatSummary(fractionOfNoble, 'x'),
+      formatSummary(fractionOfReleased, 'x'),
     ]),
   ]);
 }

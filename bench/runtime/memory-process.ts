@@ -1,9 +1,8 @@
-// Runs a million operations without ever yielding to the event loop, and prints what memory did.
-import { type Backend, loadKem } from 'lattice-kem';
-import { exchangeTimer } from '../lib/contender.js';
+// Repeats some work without ever yielding to the event loop, and prints what memory did.
+import { type Backend, type KemName, loadKem } from 'lattice-kem';
+import { exchange } from '../lib/contender.js';
 
 export interface MemoryReading {
-  readonly operations: number;
   /** The whole process, garbage included. */
   readonly residentBytes: number;
   /** The JavaScript heap, buffers and WebAssembly memory that survive a full collection. */
@@ -11,19 +10,23 @@ export interface MemoryReading {
 }
 
 const READINGS = 10;
-const EXCHANGES_PER_READING = Math.ceil(1_000_000 / 3 / READINGS);
 
-const run = exchangeTimer(await loadKem('ML-KEM-768', { backend: process.argv[2] as Backend }));
+const [backend, scheme, work, count] = process.argv.slice(2);
+const kem = await loadKem(scheme as KemName, { backend: backend as Backend });
+const { publicKey } = kem.generateKeyPair();
+const step =
+  work === 'exchanges'
+    ? () => exchange(kem)
+    : () => kem.importPublicKey(publicKey, { precompute: true });
 const collect = globalThis.gc as () => void;
 const readings: MemoryReading[] = [];
-for (let reading = 1; reading <= READINGS; reading++) {
-  run(EXCHANGES_PER_READING);
+while (readings.length < READINGS) {
+  for (let done = 0; done < Number(count) / READINGS; done++) step();
   const residentBytes = process.memoryUsage.rss();
   // Buffers are freed in the background after one collection, and the next waits for that.
   collect();
   collect();
   const { heapUsed, external } = process.memoryUsage();
-  const operations = 3 * EXCHANGES_PER_READING * reading;
-  readings.push({ operations, residentBytes, liveBytes: heapUsed + external });
+  readings.push({ residentBytes, liveBytes: heapUsed + external });
 }
 process.stdout.write(JSON.stringify(readings));
