@@ -31,6 +31,8 @@ export interface SecretState extends KeyState {
 // A private field cannot be reached through a Proxy, and an own property would show in logs. So a
 // key is an empty object, and its prototype, which a Proxy does hand out, is one of these holders.
 
+const holderOf = (key: unknown): object => Object.getPrototypeOf(key ?? 0) ?? {};
+
 class PublicKeyObject implements PublicKey {
   readonly #state: PublicState;
 
@@ -38,8 +40,8 @@ class PublicKeyObject implements PublicKey {
     this.#state = state;
   }
 
-  static stateOf(key: object): PublicState | undefined {
-    const holder = Object.getPrototypeOf(key) ?? key;
+  static stateOf(key: unknown): PublicState | undefined {
+    const holder = holderOf(key);
     return #state in holder ? (holder as PublicKeyObject).#state : undefined;
   }
 
@@ -66,8 +68,8 @@ class SecretKeyObject implements SecretKey {
     this.#state = state;
   }
 
-  static stateOf(key: object): SecretState | undefined {
-    const holder = Object.getPrototypeOf(key) ?? key;
+  static stateOf(key: unknown): SecretState | undefined {
+    const holder = holderOf(key);
     return #state in holder ? (holder as SecretKeyObject).#state : undefined;
   }
 
@@ -131,11 +133,10 @@ export function livePrepared({ scheme, prepared }: SecretState): Uint8Array {
 // Our own holders are tried first: each key has its own prototype, so looking up a method is slow.
 
 export function publicStateOf(value: unknown): PublicState | undefined {
-  if (typeof value !== 'object' || !value || ArrayBuffer.isView(value)) return undefined;
-  return PublicKeyObject.stateOf(value) ?? (value as Partial<PublicKeyObject>)[PUBLIC_STATE]?.();
+  if (ArrayBuffer.isView(value)) return undefined;
+  return PublicKeyObject.stateOf(value) ?? (value as Partial<PublicKeyObject>)?.[PUBLIC_STATE]?.();
 }
 
 export function secretStateOf(value: unknown): SecretState | undefined {
-  if (typeof value !== 'object' || !value) return undefined;
-  return SecretKeyObject.stateOf(value) ?? (value as Partial<SecretKeyObject>)[SECRET_STATE]?.();
+  return SecretKeyObject.stateOf(value) ?? (value as Partial<SecretKeyObject>)?.[SECRET_STATE]?.();
 }

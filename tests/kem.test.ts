@@ -125,6 +125,7 @@ describe.each(testedBackends())('%s', (backend) => {
     const fake = { length: 928, byteLength: 928, [Symbol.toStringTag]: 'ArrayBuffer' };
     for (const value of [undefined, null, 928, 'hunter2', [...publicKey], {}, fake, secretKey]) {
       expect(() => kem.encapsulate(value)).toThrow(coded('ERR_INVALID_TYPE'));
+      expect(() => kem.importSecretKey(value)).toThrow(coded('ERR_INVALID_TYPE'));
       expect(() => kem.importSecretKey(value)).not.toThrow('hunter2');
     }
     for (const value of [

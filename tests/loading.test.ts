@@ -99,6 +99,7 @@ test.each([
     const { publicKey, secretKey } = kem.generateKeyPair();
     const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
     expect(kem.decapsulate(ciphertext, secretKey)).toEqual(sharedSecret);
+    expect(entry.loadKemSync(name)).toBe(kem);
     const error = await refusal(entry.loadKem(family === 'newhope' ? 'ML-KEM-768' : 'JarJar'));
     expect(error.message).toContain('import from lattice-kem');
   }
@@ -122,4 +123,22 @@ test('a Kem still works after later schemes have grown its module’s memory', a
   const others = schemes.filter(({ name }) => name.startsWith('NewHope'));
   await Promise.all(others.map(({ name }) => loadKem(name, { backend: 'wasm-simd' })));
   expect(kem.decapsulate(ciphertext, secretKey)).toEqual(sharedSecret);
+});
+
+test('loadKemSync throws what loadKem rejects with, and needs loadKem for the scalar module', async () => {
+  const { loadKem, loadKemSync } = require('lattice-kem/frodo');
+  const codeOf = (...args) => {
+    try {
+      return loadKemSync(...args).backend;
+    } catch (error) {
+      return `${error.code}: ${error.message}`;
+    }
+  };
+  expect(codeOf('Frodo-Classical', { backend: 'wasm-simd' })).toBe('wasm-simd');
+  expect(codeOf('JarJar')).toMatch(/^ERR_UNKNOWN_SCHEME/);
+  expect(codeOf('Frodo-Challenge')).toMatch(/^ERR_INSECURE_SCHEME/);
+  expect(codeOf('Frodo-Classical', { backnd: 'wasm' })).toMatch(/^ERR_INVALID_OPTION/);
+  expect(codeOf('Frodo-Classical', { backend: 'wasm' })).toMatch(/^ERR_BACKEND_UN.*use loadKem/);
+  await loadKem('Frodo-Paranoid', { backend: 'wasm' });
+  expect(codeOf('Frodo-Classical', { backend: 'wasm' })).toBe('wasm');
 });
