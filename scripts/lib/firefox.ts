@@ -7,10 +7,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findOnPath } from './process.js';
 
-export interface FirefoxWindow {
-  /** Resolves when Firefox has ended, for any reason. Race it with the page's answer. */
+export interface BrowserWindow {
+  /** Resolves when the browser has ended, for any reason. Race it with the page's answer. */
   readonly exited: Promise<void>;
-  /** Ends Firefox and deletes its profile. */
+  /** Ends the browser and deletes its profile. */
   close(): Promise<void>;
 }
 
@@ -58,7 +58,7 @@ export function findFirefox(): string | undefined {
 }
 
 /** Opens `url`, which must be on 127.0.0.1, in a headless Firefox with a fresh profile. */
-export async function openInFirefox(url: string): Promise<FirefoxWindow> {
+export async function openInFirefox(url: string): Promise<BrowserWindow> {
   const program = findFirefox();
   if (!program) throw new Error('Put Firefox on PATH, or name it in FIREFOX.');
 

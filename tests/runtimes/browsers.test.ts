@@ -1,28 +1,31 @@
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { findFirefox, openInFirefox } from '../../scripts/lib/firefox.js';
+import { openInWebKit } from '../../scripts/lib/webkit.js';
 import { fullReport } from '../package/project.js';
 import { haveChromium } from '../support/chromium.js';
 import { have } from '../support/requirements.js';
-import { outputInChromium, projectWithTarball, STRICT_POLICY, serveFolder } from './support.js';
+import {
+  byAddress,
+  haveWebKit,
+  outputInChromium,
+  postedBy,
+  projectWithTarball,
+  STRICT_POLICY,
+  serveFolder,
+} from './support.js';
 
 const project = projectWithTarball();
 
-// With no bundler, a page imports the files by address. An import map would not reach the worker.
-beforeAll(() => {
-  const address = (_, entry = 'index') => `'/node_modules/lattice-kem/dist/web/${entry}.js'`;
-  const source = project.read('exercise.mjs');
-  project.write('exercise.mjs', source.replace(/'lattice-kem(?:\/([\w-]+))?'/g, address));
-});
-
-async function outputInFirefox({ url, posted }) {
-  const firefox = await openInFirefox(`${url}?post`);
-  onTestFinished(() => firefox.close());
-  return Promise.race([posted, firefox.exited.then(() => 'Firefox ended early')]);
-}
+beforeAll(() => project.write('exercise.mjs', byAddress(project.read('exercise.mjs'))));
 
 describe.each([
   ['Chromium', haveChromium, ({ url }) => outputInChromium(url)],
-  ['Firefox', have('Firefox (on PATH, or named by FIREFOX)', findFirefox()), outputInFirefox],
+  [
+    'Firefox',
+    have('Firefox (on PATH, or named by FIREFOX)', findFirefox()),
+    (site) => postedBy(openInFirefox, site),
+  ],
+  ['WebKit', haveWebKit(), (site) => postedBy(openInWebKit, site)],
 ])('%s, from a plain module script', (_, present, outputOf) => {
   test.runIf(present)("runs in a page and a worker given only 'wasm-unsafe-eval'", async () => {
     const site = await serveFolder(project.folder);

@@ -11,6 +11,7 @@ const parent = fromRoot('tests/runtimes/.projects');
 mkdirSync(parent, { recursive: true });
 const project = projectWithTarball(parent);
 const env = { NEXT_TELEMETRY_DISABLED: '1' };
+const edge = { edge: 'string', ...fullReport('wasm-simd') };
 
 async function buildAndVisit() {
   const { stdout, stderr } = await project.run(tool('next'), ['build'], env);
@@ -19,12 +20,12 @@ async function buildAndVisit() {
   );
   const command = [tool('next'), 'start', '--hostname', '127.0.0.1', '--port', '0'];
   const { url } = await startServer(project, command, /127\.0\.0\.1:(\d+)[\s\S]*Ready/, env);
-  return outputInChromium(url);
+  return { ...(await outputInChromium(url)), edge: await (await fetch(`${url}edge`)).json() };
 }
 
-test.runIf(haveChromium)('Next.js runs it on the server and the client', async () => {
+test.runIf(haveChromium)('Next.js runs it on the server, the client and the edge', async () => {
   const report = fullReport('wasm-simd');
-  expect(await buildAndVisit()).toEqual({ server: report, client: report });
+  expect(await buildAndVisit()).toEqual({ server: report, client: report, edge });
 });
 
 test.runIf(haveChromium)('Next.js uses the addon once the package is external', async () => {
@@ -32,5 +33,6 @@ test.runIf(haveChromium)('Next.js uses the addon once the package is external', 
   expect(await buildAndVisit()).toEqual({
     server: fullReport(testedBackends()[0]),
     client: fullReport('wasm-simd'),
+    edge,
   });
 });

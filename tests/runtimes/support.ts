@@ -7,8 +7,10 @@ import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { afterAll, beforeAll, inject, onTestFinished } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
+import { findWebKit } from '../../scripts/lib/webkit.js';
 import { Project, userEnvironment } from '../package/project.js';
 import { launchChromium } from '../support/chromium.js';
+import { have } from '../support/requirements.js';
 
 export const STRICT_POLICY = "default-src 'self'";
 export const POLICY = `${STRICT_POLICY}; script-src 'self' 'wasm-unsafe-eval'`;
@@ -90,4 +92,19 @@ export async function outputInChromium(url: string) {
   } finally {
     await browser.close();
   }
+}
+
+export const haveWebKit = () => have('WebKitGTK (or MiniBrowser in WEBKIT) and xvfb', findWebKit());
+
+/** Opens a served page in a browser that the tests cannot look into, and returns what it posts. */
+export async function postedBy(open, { url, posted }) {
+  const window = await open(`${url}?post`);
+  onTestFinished(() => window.close());
+  return Promise.race([posted, window.exited.then(() => 'The browser ended early')]);
+}
+
+/** With no bundler, a script imports the files by address. An import map would not reach a worker. */
+export function byAddress(source: string): string {
+  const address = (_, entry = 'index') => `'/node_modules/lattice-kem/dist/web/${entry}.js'`;
+  return source.replace(/'lattice-kem(?:\/([\w-]+))?'/g, address);
 }
