@@ -1,6 +1,6 @@
 import { Construction } from './constructions.js';
 import type { Family, SchemeGroup } from './definition.js';
-import { type RingRow, ringSchemes } from './ring.js';
+import { type RingRow, ringSchemes, ringSet } from './ring.js';
 
 /** Tables I to III of Jin, Shen and Zhao, "Compact and Flexible KEM from Ideal Lattice". */
 export const akcnRows = [
@@ -34,10 +34,6 @@ export function akcnGroup(): SchemeGroup {
     id: 'akcn',
     label: 'AKCN-E8',
     summary: 'Ring-LWE that corrects errors with the E8 lattice.',
-    sets: akcnRows.map((row) => {
-      const [, , n, q, eta, , du, dv] = row;
-      const schemes = ringSchemes([row], Construction.AkcnE8);
-      return { schemes, lattice: { kind: 'e8', n, q, eta, du, dv } };
-    }),
+    sets: akcnRows.map((row) => ringSet(row, Construction.AkcnE8)),
   };
 }

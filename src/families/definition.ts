@@ -1,7 +1,7 @@
 // The shapes in which a family's file states its facts. It exports them in three parts, so that a
 // bundle holds only the parts that it uses: `Family`, `Uses` and `SchemeGroup`.
 import type { FrodoSet } from '../analysis/frodo.js';
-import type { E8Parameters, RingParameters } from '../analysis/types.js';
+import type { E8Set, RingSet } from '../analysis/types.js';
 import type { WasmImport } from '../backends/wasm.js';
 import type { SchemeInfo } from '../types.js';
 import type { Construction } from './constructions.js';
@@ -51,8 +51,8 @@ export interface Uses {
 
 /** The lattice problem and the decoder of a parameter set, as the analysis takes them. */
 export type Lattice =
-  | RingParameters
-  | E8Parameters
+  | RingSet
+  | E8Set
   | FrodoSet
   | { readonly kind: 'reconciliation'; readonly n: number; readonly eta: number }
   | {

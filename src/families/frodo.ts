@@ -39,7 +39,15 @@ type Variant = (typeof VARIANTS)[number];
 type Generator = (typeof GENERATORS)[number];
 export type FrodoName = FrodoRow[0] | `${Variant}-${FrodoKemRow[0]}-${Generator}`;
 
-function frodoScheme([name, n, logQ, bits, noise, status]: FrodoRow): SchemeDefinition<FrodoName> {
+export function frodoScheme<Name extends string>([name, n, logQ, bits, noise, status]: readonly [
+  Name,
+  number,
+  number,
+  number,
+  readonly number[],
+  SchemeDefinition['status'],
+  ...unknown[],
+]): SchemeDefinition<Name> {
   return {
     name,
     status,
@@ -57,11 +65,11 @@ function frodoScheme([name, n, logQ, bits, noise, status]: FrodoRow): SchemeDefi
   };
 }
 
-function frodoKemScheme(
-  [n, logQ, bits, noise]: FrodoKemRow,
+export function frodoKemScheme<N extends number>(
+  [n, logQ, bits, noise]: readonly [N, number, number, readonly number[], ...unknown[]],
   variant: Variant,
   generator: Generator,
-): SchemeDefinition<FrodoName> {
+): SchemeDefinition<`${Variant}-${N}-${Generator}`> {
   const salted = variant === 'FrodoKEM';
   const secret = 8 * bits;
   const salt = 2 * secret;
@@ -108,7 +116,7 @@ function eachFrodoKem<Result>(
 }
 
 function frodoSchemes(): SchemeDefinition<FrodoName>[] {
-  return [...frodoRows.map(frodoScheme), ...eachFrodoKem(frodoKemScheme)];
+  return [...frodoRows.map(frodoScheme<FrodoName>), ...eachFrodoKem(frodoKemScheme)];
 }
 
 export const frodoFamily: Family<FrodoName> = {

@@ -1,6 +1,6 @@
 import { Construction } from './constructions.js';
 import type { Family, ParameterSet, SchemeDefinition, SchemeGroup } from './definition.js';
-import { type RingRow, ringSchemes } from './ring.js';
+import { type RingRow, ringSchemes, ringSet } from './ring.js';
 
 /** The reconciliation scheme of Alkim, Ducas, Pöppelmann and Schwabe (2016), with q = 12289. */
 export const usenixRows = [
@@ -70,17 +70,14 @@ function usenixSet(row: UsenixRow): ParameterSet {
   return { schemes: [usenixScheme(row)], lattice: { kind: 'reconciliation', n, eta } };
 }
 
-function repetitionSet(row: RingRow): ParameterSet {
-  const [, , n, q, etaSecret, etaError, , dv] = row;
-  const schemes = ringSchemes([row], Construction.NewHope);
-  return { schemes, lattice: { kind: 'ring', n, q, etaSecret, etaError, t: 2 ** dv } };
-}
-
 export function newHopeGroup(): SchemeGroup {
   return {
     id: 'newhope',
     label: 'NewHope',
     summary: 'Ring-LWE with binomial noise.',
-    sets: [...usenixRows.map(usenixSet), ...newHopeRows.map(repetitionSet)],
+    sets: [
+      ...usenixRows.map(usenixSet),
+      ...newHopeRows.map((row) => ringSet(row, Construction.NewHope)),
+    ],
   };
 }
