@@ -112,7 +112,15 @@ export function kemReport(backend: string) {
 /** What `exercise()` must return. */
 export function fullReport(backend: string) {
   const keyFiles = ['pem', 'der', 'jwk'];
-  return { ...kemReport(backend), keyFiles, channel: ['hello'], oneInstance: true, quantumBits };
+  const hpke = ['', '0,1,2', '', '0,1,2'];
+  return {
+    ...kemReport(backend),
+    keyFiles,
+    hpke,
+    channel: ['hello'],
+    oneInstance: true,
+    quantumBits,
+  };
 }
 
 /** Type-checks the consumer, as an ES module and as CommonJS, and our declarations with it. */
