@@ -43,14 +43,22 @@ const libsodium: Peer = {
   },
 };
 
+const NOBLE_HYBRIDS = {
+  'X-Wing': 'ml_kem768_x25519',
+  'MLKEM768-P256': 'ml_kem768_p256',
+  'MLKEM1024-P384': 'ml_kem1024_p384',
+} as const;
+
 const noble: Peer = {
   name: '@noble/post-quantum',
   origin: 'npm',
-  schemes: /^(ML-KEM-|X-Wing$)/,
+  schemes: /^(ML-KEM-|X-Wing$|MLKEM\d+-P)/,
   async load(scheme): Promise<SyncKem<Uint8Array>> {
     const kem =
-      scheme === 'X-Wing'
-        ? (await import('@noble/post-quantum/hybrid.js')).ml_kem768_x25519
+      scheme in NOBLE_HYBRIDS
+        ? (await import('@noble/post-quantum/hybrid.js'))[
+            NOBLE_HYBRIDS[scheme as keyof typeof NOBLE_HYBRIDS]
+          ]
         : (await import('@noble/post-quantum/ml-kem.js'))[
             scheme.replace('ML-KEM-', 'ml_kem') as `ml_kem${512 | 768 | 1024}`
           ];
@@ -86,7 +94,7 @@ interface ModernSubtle {
 const webCrypto: Peer = {
   name: 'WebCrypto',
   origin: 'platform',
-  schemes: /^(ML-KEM-768|X-Wing)$/,
+  schemes: /^(ML-KEM-768|X-Wing|MLKEM\d+-P\d+)$/,
   load(scheme): AsyncKem<CryptoKey> {
     if (!('encapsulateBits' in crypto.subtle)) throw new Error('it has no KEM in this runtime');
     const subtle = crypto.subtle as unknown as ModernSubtle;

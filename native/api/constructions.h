@@ -11,6 +11,7 @@
   X(ml_kem_construction)                                                                           \
   X(x_wing_construction)                                                                           \
   X(x25519_ml_kem_construction)                                                                    \
-  X(x25519_construction)
+  X(x25519_construction)                                                                           \
+  X(nist_hybrid_construction)
 
 #endif

@@ -9,6 +9,7 @@
  *   LIMBS_SHUFFLE(a, b, i, j, k, l)  lanes 0 to 3 are a's, and 4 to 7 are b's
  *   limbs_swap_neighbours(v)         lanes 1, 0, 3, 2
  *   limbs_swap_halves(v)             lanes 2, 3, 0, 1
+ *   limbs_triple(v)                  3 * v, by additions
  *
  * A multiplier takes a group of GROUP_LANES lanes at a time: all four, two or one. A `factor` holds
  * a group's limbs, and a `wide` its 64-bit sums, which take C's operators.
@@ -196,6 +197,14 @@ INLINE limbs limbs_swap_halves(limbs v) {
 #else
   return LIMBS_SHUFFLE(v, v, 2, 3, 0, 1);
 #endif
+}
+
+INLINE limbs limbs_triple(limbs v) {
+  limbs twice = v + v;
+#ifdef __wasm_simd128__
+  twice = factor_hidden((vec)twice); /* or clang multiplies */
+#endif
+  return twice + v;
 }
 
 INLINE void limbs_store(uint32_t four[4], limbs v) {

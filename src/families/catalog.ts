@@ -6,10 +6,12 @@ import { frodoFamily, frodoGroup, frodoKemGroup, frodoUses } from './frodo.js';
 import { hybridFamily, hybridGroup, hybridUses } from './hybrid.js';
 import { mlKemFamily, mlKemGroup, mlKemUses } from './ml-kem.js';
 import { newHopeFamily, newHopeGroup } from './newhope.js';
+import { nistHybridFamily, nistHybridUses } from './nist-hybrid.js';
 
 /** Each family with its SIMD module, which the family's own entry point imports statically. */
 export const families = [
   [hybridFamily, () => import('../../wasm/hybrid.simd.wasm')],
+  [nistHybridFamily, () => import('../../wasm/nist-hybrid.simd.wasm')],
   [mlKemFamily, () => import('../../wasm/ml-kem.simd.wasm')],
   [frodoFamily, () => import('../../wasm/frodo.simd.wasm')],
   [newHopeFamily, () => import('../../wasm/newhope.simd.wasm')],
@@ -28,7 +30,7 @@ export const allSchemes = /* @__PURE__ */ families.flatMap(
 
 /** The schemes that state any `Uses`. */
 export function allUses(): [SchemeName, Uses][] {
-  return [...mlKemUses(), ...hybridUses(), ...frodoUses()];
+  return [...mlKemUses(), ...hybridUses(), ...nistHybridUses(), ...frodoUses()];
 }
 
 export function allGroups(): SchemeGroup[] {

@@ -9,4 +9,5 @@ export enum Construction {
   XWing,
   X25519MlKem768,
   X25519,
+  NistHybrid,
 }

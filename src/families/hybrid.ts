@@ -1,6 +1,7 @@
 import { Construction } from './constructions.js';
 import type { Family, SchemeDefinition, SchemeGroup, Uses } from './definition.js';
 import { joseNames, mlKemRows, mlKemScheme, mlKemSet } from './ml-kem.js';
+import { nistHybridSets } from './nist-hybrid.js';
 
 export type HybridName = 'X-Wing' | 'X25519MLKEM768';
 
@@ -67,8 +68,8 @@ export function hybridGroup(): SchemeGroup {
   return {
     id: 'hybrid',
     label: 'Hybrid',
-    summary: 'ML-KEM-768 with X25519: secure while either one holds.',
-    sets: [mlKemSet(mlKemRows[1], hybridSchemes())],
+    summary: 'ML-KEM with an elliptic curve: secure while either one holds.',
+    sets: [mlKemSet(mlKemRows[1], hybridSchemes()), ...nistHybridSets()],
   };
 }
 

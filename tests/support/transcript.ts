@@ -1,8 +1,11 @@
 // The known-answer procedure. It is split so that the middle part can run in a browser too.
 import { createHash } from 'node:crypto';
+import knownAnswers from './known-answers.json';
 
 /** Each round's seed, coins and bit to flip, from SHAKE128 of "public:<name>:<round>". */
 export function roundInputs({ name, lengths }, rounds: number) {
+  // An altered point of a NIST curve would be refused, so those schemes spare it.
+  const alteredWithin = knownAnswers[name][2] ?? lengths.ciphertext;
   return Array.from({ length: rounds }, (_, round) => {
     const stream = createHash('shake128', { outputLength: lengths.seed + lengths.coins + 4 })
       .update(`public:${name}:${round}`)
@@ -10,7 +13,7 @@ export function roundInputs({ name, lengths }, rounds: number) {
     return {
       seed: [...stream.subarray(0, lengths.seed)],
       coins: [...stream.subarray(lengths.seed, -4)],
-      bit: stream.readUInt32LE(stream.length - 4) % (8 * lengths.ciphertext),
+      bit: stream.readUInt32LE(stream.length - 4) % (8 * alteredWithin),
     };
   });
 }

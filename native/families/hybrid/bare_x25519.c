@@ -10,14 +10,14 @@ static void setup(void *table, kem_sizes *sizes, const uint16_t *parameters) {
   sizes->stack = X25519_STACK_BYTES;
 }
 
-void bare_x25519_generate(const void *table, uint8_t *public_key, void *prepared_secret,
-                          const uint8_t *seed) {
+static void generate(const void *table, uint8_t *public_key, void *prepared_secret,
+                     const uint8_t *seed) {
   copy_bytes(prepared_secret, seed, X25519_BYTES);
   x25519_public_key(table, public_key, seed);
 }
 
-kem_status bare_x25519_prepare_public(const void *table, void *prepared_public,
-                                      const uint8_t *public_key) {
+static kem_status prepare_public(const void *table, void *prepared_public,
+                                 const uint8_t *public_key) {
   (void)table;
   copy_bytes(prepared_public, public_key, X25519_BYTES);
   return x25519_has_large_order(public_key) ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
@@ -35,8 +35,12 @@ static void export_secret(const void *table, uint8_t *secret_key, const void *pr
   copy_bytes(secret_key, prepared_secret, X25519_BYTES);
 }
 
-kem_status bare_x25519_encapsulate(const void *table, uint8_t *ciphertext, uint8_t *shared_secret,
-                                   const uint8_t *public_key, const uint8_t *coins) {
+static void export_public(const void *table, uint8_t *public_key, const void *prepared_secret) {
+  x25519_public_key(table, public_key, prepared_secret);
+}
+
+static kem_status encapsulate(const void *table, uint8_t *ciphertext, uint8_t *shared_secret,
+                              const uint8_t *public_key, const uint8_t *coins) {
   bool accepted = x25519_ephemeral(table, ciphertext, shared_secret, coins, public_key);
   return accepted ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
 }
@@ -44,11 +48,11 @@ kem_status bare_x25519_encapsulate(const void *table, uint8_t *ciphertext, uint8
 static kem_status encapsulate_prepared(const void *table, uint8_t *ciphertext,
                                        uint8_t *shared_secret, const void *prepared_public,
                                        const uint8_t *coins) {
-  return bare_x25519_encapsulate(table, ciphertext, shared_secret, prepared_public, coins);
+  return encapsulate(table, ciphertext, shared_secret, prepared_public, coins);
 }
 
-kem_status bare_x25519_decapsulate(const void *table, uint8_t *shared_secret,
-                                   const uint8_t *ciphertext, const void *prepared_secret) {
+static kem_status decapsulate(const void *table, uint8_t *shared_secret, const uint8_t *ciphertext,
+                              const void *prepared_secret) {
   (void)table;
   bool accepted = x25519_shared_secret(shared_secret, prepared_secret, ciphertext);
   return accepted ? KEM_OK : KEM_CIPHERTEXT_SMALL_ORDER;
@@ -57,11 +61,12 @@ kem_status bare_x25519_decapsulate(const void *table, uint8_t *shared_secret,
 const kem_construction x25519_construction = {
     .scheme_bytes = sizeof(base_table),
     .setup = setup,
-    .generate = bare_x25519_generate,
-    .prepare_public = bare_x25519_prepare_public,
+    .generate = generate,
+    .prepare_public = prepare_public,
     .prepare_secret = prepare_secret,
     .export_secret = export_secret,
-    .encapsulate = bare_x25519_encapsulate,
+    .export_public = export_public,
+    .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
-    .decapsulate = bare_x25519_decapsulate,
+    .decapsulate = decapsulate,
 };

@@ -78,11 +78,12 @@ export function describeExchanges(call, { name, peerName = name, format, peerFor
   });
 }
 
-/** Tests each scheme in each format that WebCrypto has for it. X-Wing has no DER there. */
-export function describeWebCrypto(call, mlKemNames) {
+/** Tests each scheme in each format that WebCrypto has for it. Hybrids have no DER there. */
+export function describeWebCrypto(call, mlKemNames, nistHybridNames = []) {
   for (const [format, peerFormats] of Object.entries(webCryptoFormats)) {
     for (const name of mlKemNames) describeExchanges(call, { name, format, peerFormats });
     if (format === 'der') continue;
     describeExchanges(call, { name: 'X-Wing', peerName: 'MLKEM768-X25519', format, peerFormats });
+    for (const name of nistHybridNames) describeExchanges(call, { name, format, peerFormats });
   }
 }

@@ -55,5 +55,6 @@ describe.skipIf(!have(`Node ${NEWEST_NODE.version}`, execPath))('Node', () => {
     });
   });
 
-  describe('WebCrypto', () => describeWebCrypto(caller('webCrypto'), NAMES));
+  describe('WebCrypto', () =>
+    describeWebCrypto(caller('webCrypto'), NAMES, ['MLKEM768-P256', 'MLKEM1024-P384']));
 });
