@@ -1,32 +1,53 @@
+// How key files name each scheme, going by the rows.
 import { requireKem } from '../arguments.js';
-import { KemError } from '../errors.js';
-import type { Kem } from '../types.js';
+import { KemError, quote } from '../errors.js';
+import { allUses } from '../families/catalog.js';
+import type { Uses } from '../families/definition.js';
+import { usesOf } from '../families/uses.js';
+import type { Kem, SchemeInfo } from '../types.js';
 
-/** How key files name one scheme. */
-export interface KeyAlgorithm {
-  readonly name: string;
-  readonly oid: string;
-  readonly jwkName: string;
-  /** Is there an expanded form beside the seed? If so, PKCS#8 tags which of them it holds. */
-  readonly expandable: boolean;
+export const KEY_FORMATS = ['pem', 'der', 'jwk', 'age'] as const;
+export type KeyFormat = (typeof KEY_FORMATS)[number];
+
+export type DerEncoding = NonNullable<Uses['der']>;
+
+/** The formats of a scheme's keys, the usual one first. A single-use key has none. */
+export function formatsOf({ name, reusable }: SchemeInfo): KeyFormat[] {
+  const { der, age } = usesOf(name);
+  const has = { pem: der, der, jwk: reusable, age };
+  return KEY_FORMATS.filter((format) => has[format]);
 }
 
-/** From draft-ietf-lamps-kyber-certificates and draft-connolly-cfrg-xwing-kem-10. */
-export const keyAlgorithms: readonly KeyAlgorithm[] = [
-  { name: 'ML-KEM-512', oid: '2.16.840.1.101.3.4.4.1', jwkName: 'ML-KEM-512', expandable: true },
-  { name: 'ML-KEM-768', oid: '2.16.840.1.101.3.4.4.2', jwkName: 'ML-KEM-768', expandable: true },
-  { name: 'ML-KEM-1024', oid: '2.16.840.1.101.3.4.4.3', jwkName: 'ML-KEM-1024', expandable: true },
-  { name: 'X-Wing', oid: '1.3.6.1.4.1.62253.25722', jwkName: 'MLKEM768-X25519', expandable: false },
-];
-
-export function algorithmOf(kem: Kem): KeyAlgorithm {
-  requireKem(kem);
-  const algorithm = keyAlgorithms.find(({ name }) => name === kem.name);
-  if (algorithm) return algorithm;
+/** Takes the first argument of a call: a `Kem` with key files, and in `format` if that is given. */
+export function requireStorable(value: unknown, format?: KeyFormat): Kem {
+  const kem = requireKem(value);
+  const formats = formatsOf(kem);
+  if (formats.length === 0) {
+    throw new KemError(
+      'ERR_UNSUPPORTED_SCHEME',
+      `Expected a scheme with reusable keys, got ${kem.name}, which has no key files. Store the bytes from export(), and read them with importPublicKey or importSecretKey.`,
+    );
+  }
+  if (!format || formats.includes(format)) return kem;
   throw new KemError(
     'ERR_UNSUPPORTED_SCHEME',
-    `Expected ML-KEM or X-Wing, got ${kem.name}, which has no standard key encoding. Store the bytes from export(), and read them with importPublicKey or importSecretKey.`,
+    `Expected a scheme that has the format "${format}", got ${kem.name}, whose keys are written as ${formats.map(quote).join(' or ')}`,
   );
+}
+
+/** Whether a key is stored as its seed, where the format leaves no choice. */
+export function storesSeed({ name, lengths }: SchemeInfo): boolean {
+  return lengths.seed === lengths.secretKey || usesOf(name).der?.secret === 'choice';
+}
+
+/** The name of the scheme whose row passes `test`. */
+export function schemeWhere(test: (uses: Uses) => unknown): string | undefined {
+  return allUses().find(([, uses]) => test(uses))?.[0];
+}
+
+/** Names match as in `loadKem`, without regard to case. */
+export function isName(value: unknown, name: string): boolean {
+  return typeof value === 'string' && value.trim().toUpperCase() === name.toUpperCase();
 }
 
 /** Algorithms that we can only name. */

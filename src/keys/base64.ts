@@ -1,13 +1,9 @@
 // Base64 by masks. The platform's coders look characters up in tables, and leave strings behind
 // that cannot be wiped.
+import { fromDigits, toDigits, within } from './digits.js';
 import type { Scratch } from './scratch.js';
 
 export const PADDING = 0x3d;
-
-/** All ones if low <= value <= high, else zero. All three lie in 0..255. */
-function within(value: number, low: number, high: number): number {
-  return ((low - 1 - value) & (value - high - 1)) >> 8;
-}
 
 function toCharacter(sextet: number, url: boolean): number {
   return (
@@ -37,37 +33,15 @@ export function encodeBase64(
   scratch: Scratch,
 ): Uint8Array {
   const url = alphabet === 'base64url';
-  const characters = Math.ceil((8 * bytes.length) / 6);
-  const text = scratch.allocate(url ? characters : 4 * Math.ceil(characters / 4));
-  for (let i = 0; i < characters; i++) {
-    const first = (6 * i) >> 3;
-    const pair = ((bytes[first] as number) << 8) | (bytes[first + 1] ?? 0);
-    text[i] = toCharacter((pair >> (10 - ((6 * i) & 7))) & 63, url);
-  }
-  return text.fill(PADDING, characters);
+  const sextets = toDigits(bytes, 6, scratch);
+  const text = scratch.allocate(url ? sextets.length : 4 * Math.ceil(sextets.length / 4));
+  text.set(scratch.adopt(sextets.map((sextet) => toCharacter(sextet, url))));
+  return text.fill(PADDING, sextets.length);
 }
 
 /** Takes either alphabet, padded or not. Gives `undefined` for anything but base64. */
 export function decodeBase64(text: Uint8Array, scratch: Scratch): Uint8Array | undefined {
   let characters = text.length;
   while (characters > text.length - 2 && text[characters - 1] === PADDING) characters--;
-  if (characters % 4 === 1) return undefined;
-
-  const bytes = scratch.allocate((6 * characters) >> 3);
-  let invalid = 0;
-  let pending = 0;
-  let pendingBits = 0;
-  for (let i = 0, written = 0; i < characters; i++) {
-    const sextet = toSextet(text[i] as number);
-    invalid |= sextet >> 8;
-    pending = (pending << 6) | (sextet & 63);
-    pendingBits += 6;
-    if (pendingBits >= 8) {
-      pendingBits -= 8;
-      bytes[written++] = pending >> pendingBits;
-      pending &= (1 << pendingBits) - 1;
-    }
-  }
-  // An encoder leaves the spare bits of the last character at zero.
-  return (invalid | pending) === 0 ? bytes : undefined;
+  return fromDigits(scratch.adopt(text.subarray(0, characters).map(toSextet)), 6, scratch);
 }

@@ -1,6 +1,7 @@
 // The two DER containers: SubjectPublicKeyInfo (RFC 5280) and PKCS#8 (RFC 5958).
-import type { OwnedBytes } from '../types.js';
-import { type KeyAlgorithm, keyAlgorithms, nameForeignOid } from './algorithms.js';
+import { usesOf } from '../families/uses.js';
+import type { Lengths, OwnedBytes, SchemeInfo } from '../types.js';
+import { type DerEncoding, nameForeignOid, schemeWhere } from './algorithms.js';
 import {
   BIT_STRING,
   type Element,
@@ -20,6 +21,7 @@ import {
   CERTIFICATE_REQUEST,
   ENCRYPTED_KEY,
   type Found,
+  type FoundKey,
   foreignKey,
   foundKey,
   type KeyParts,
@@ -41,17 +43,13 @@ export function startsLikeDer(bytes: Uint8Array): boolean {
   return inner === INTEGER || (inner === SEQUENCE && bytes[4] === OBJECT_IDENTIFIER);
 }
 
-function readKey(
-  role: Role,
-  identifier: Element,
-  readParts: (algorithm: KeyAlgorithm) => KeyParts,
-): Found {
+function readKey(role: Role, identifier: Element, readParts: FoundKey['read']): Found {
   const [first, parameters] = readFields(identifier);
   const oid = readOid(first);
-  const algorithm = keyAlgorithms.find((candidate) => candidate.oid === oid);
-  if (!algorithm) return foreignKey(role, nameForeignOid(oid));
-  if (parameters) throw malformed(`the OID of ${algorithm.name} alone`, 'parameters after it');
-  return foundKey(role, algorithm, readParts(algorithm));
+  const scheme = schemeWhere(({ der }) => der?.oid === oid);
+  if (!scheme) return foreignKey(role, nameForeignOid(oid));
+  if (parameters) throw malformed(`the OID of ${scheme} alone`, 'parameters after it');
+  return foundKey(role, scheme, readParts);
 }
 
 function readBitString({ content }: Element): Uint8Array {
@@ -59,18 +57,35 @@ function readBitString({ content }: Element): Uint8Array {
   throw malformed('a public key of whole bytes', 'a bit string with unused bits');
 }
 
-function readSecretForms(privateKey: Uint8Array): KeyParts {
+/** Reads RFC 9935's three forms, and the four layouts before it, which their lengths tell apart. */
+function readSecretForms(privateKey: Uint8Array, lengths: Lengths): KeyParts {
+  if (privateKey.length === lengths.seed) return { seed: privateKey };
+  if (privateKey.length === lengths.secretKey) return { expanded: privateKey };
   const tag = privateKey[0];
   if (tag === SEED) return { seed: readElement(privateKey).content };
-  if (tag === OCTET_STRING) return { expanded: readElement(privateKey).content };
+  if (tag === OCTET_STRING) {
+    const { content } = readElement(privateKey);
+    const end = lengths.secretKey;
+    if (content.length === lengths.seed) return { seed: content };
+    if (content.length !== end + lengths.publicKey) return { expanded: content };
+    return { expanded: content.subarray(0, end), publicKey: content.subarray(end) };
+  }
   const both = tag === SEQUENCE ? readFields(readElement(privateKey)) : [];
   if (hasTags(both, OCTET_STRING, OCTET_STRING)) {
     return { seed: both[0]?.content, expanded: both[1]?.content };
   }
   throw malformed(
-    'an ML-KEM secret key tagged as a seed, an expanded key or both',
+    'an ML-KEM secret key as a seed, an expanded key or both',
     'another layout, perhaps from an early draft',
   );
+}
+
+function readPrivateKey(privateKey: Uint8Array, { name, lengths }: SchemeInfo): KeyParts {
+  const layout = usesOf(name).der?.secret;
+  if (layout === 'seed') return { seed: privateKey };
+  if (layout === 'choice') return readSecretForms(privateKey, lengths);
+  if (privateKey[0] === OCTET_STRING) return { expanded: readElement(privateKey).content };
+  throw malformed(`the secret key for ${name} in an octet string`, 'another layout');
 }
 
 function readPkcs8(fields: readonly Element[]): Found {
@@ -80,32 +95,37 @@ function readPkcs8(fields: readonly Element[]): Found {
     Element,
     ...Element[],
   ];
-  return readKey('secret', identifier, ({ expandable }) => {
+  return readKey('secret', identifier, (scheme) => {
     const number = version.content.length === 1 ? version.content[0] : undefined;
     if (number !== 0 && number !== 1) throw malformed('PKCS#8 version 0 or 1', 'another');
     if (rest[0]?.tag === ATTRIBUTES) rest.shift();
     const publicKey = number === 1 && rest[0]?.tag === PUBLIC_KEY ? rest.shift() : undefined;
     if (rest.length > 0) throw malformed('the end of the PKCS#8 key', 'a further field');
-    return {
-      ...(expandable ? readSecretForms(privateKey.content) : { seed: privateKey.content }),
-      publicKey: publicKey && readBitString(publicKey),
-    };
+    const parts = readPrivateKey(privateKey.content, scheme);
+    if (!publicKey) return parts;
+    if (parts.publicKey) throw malformed('one public key in a PKCS#8 key', 'two');
+    return { ...parts, publicKey: readBitString(publicKey) };
   });
+}
+
+export function readSpki(fields: readonly Element[]): Found | undefined {
+  if (!hasTags(fields, SEQUENCE, BIT_STRING)) return undefined;
+  const [identifier, bits] = fields as [Element, Element];
+  return readKey('public', identifier, () => ({ publicKey: readBitString(bits) }));
 }
 
 /** Reads SPKI or PKCS#8, and names the other structures that are mistaken for them. */
 export function readContainer(der: Uint8Array): Found {
   const fields = readFields(readElement(der));
   const opensWith = (...tags: number[]) => hasTags(fields.slice(0, tags.length), ...tags);
-  if (hasTags(fields, SEQUENCE, BIT_STRING)) {
-    const [identifier, bits] = fields as [Element, Element];
-    return readKey('public', identifier, () => ({ publicKey: readBitString(bits) }));
-  }
+  const publicKey = readSpki(fields);
+  if (publicKey) return publicKey;
   if (opensWith(INTEGER, SEQUENCE, OCTET_STRING)) return readPkcs8(fields);
-  if (hasTags(fields, SEQUENCE, OCTET_STRING)) return ENCRYPTED_KEY;
+  if (hasTags(fields, SEQUENCE, OCTET_STRING)) return { ...ENCRYPTED_KEY, fields };
   if (hasTags(fields, SEQUENCE, SEQUENCE, BIT_STRING)) {
     // The signed part has at least six fields in a certificate, and four in a request.
-    return readFields(fields[0] as Element).length < 6 ? CERTIFICATE_REQUEST : CERTIFICATE;
+    const isRequest = readFields(fields[0] as Element).length < 6;
+    return isRequest ? CERTIFICATE_REQUEST : { ...CERTIFICATE, fields };
   }
   if (hasTags(fields, INTEGER, INTEGER)) return foreignKey('public', 'RSA');
   if (opensWith(...Array(9).fill(INTEGER))) return foreignKey('secret', 'RSA');
@@ -116,18 +136,19 @@ export function readContainer(der: Uint8Array): Found {
   throw malformed('an SPKI or PKCS#8 key', 'another DER structure');
 }
 
-function writeIdentifier({ oid }: KeyAlgorithm): Uint8Array {
-  return writeElement(SEQUENCE, writeOid(oid));
+/** An AlgorithmIdentifier. */
+export function writeIdentifier(oid: string, ...parameters: Uint8Array[]): Uint8Array {
+  return writeElement(SEQUENCE, writeOid(oid), ...parameters);
 }
 
-export function writeSpki(algorithm: KeyAlgorithm, publicKey: Uint8Array): OwnedBytes {
+export function writeSpki(oid: string, publicKey: Uint8Array): OwnedBytes {
   const bits = writeElement(BIT_STRING, Uint8Array.of(0), publicKey);
-  return writeElement(SEQUENCE, writeIdentifier(algorithm), bits);
+  return writeElement(SEQUENCE, writeIdentifier(oid), bits);
 }
 
 /** Writes whichever of the seed and the expanded key it is given. The caller owns the result. */
 export function writePkcs8(
-  algorithm: KeyAlgorithm,
+  { oid, secret }: DerEncoding,
   { seed, expanded }: KeyParts,
   scratch: Scratch,
 ): OwnedBytes {
@@ -136,10 +157,9 @@ export function writePkcs8(
   let privateKey = (seed ?? expanded) as Uint8Array;
   if (seed && expanded) {
     privateKey = wrap(SEQUENCE, wrap(OCTET_STRING, seed), wrap(OCTET_STRING, expanded));
-  } else if (algorithm.expandable) {
+  } else if (secret !== 'seed') {
     privateKey = wrap(seed ? SEED : OCTET_STRING, privateKey);
   }
   const version = writeElement(INTEGER, Uint8Array.of(0));
-  const identifier = writeIdentifier(algorithm);
-  return writeElement(SEQUENCE, version, identifier, wrap(OCTET_STRING, privateKey));
+  return writeElement(SEQUENCE, version, writeIdentifier(oid), wrap(OCTET_STRING, privateKey));
 }

@@ -1,16 +1,27 @@
 // Tells the formats apart, and explains input that is none of them.
 import { asBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
-import type { Lengths } from '../types.js';
+import type { Bytes, Lengths } from '../types.js';
+import { readAge } from './age.js';
+import type { KeyFormat } from './algorithms.js';
 import { decodeBase64, PADDING } from './base64.js';
 import { readContainer, startsLikeDer } from './containers.js';
-import { type Found, malformed, type Role } from './found.js';
+import { type Found, type Kind, malformed } from './found.js';
 import { isPlainData, parseJsonWithin, readJwks } from './jwk.js';
 import { readPem } from './pem.js';
 import type { Scratch } from './scratch.js';
 import { asString, checkSize, search, squeeze, toAscii } from './text.js';
 
-const FORMATS = 'a key as PEM, DER or JWK';
+/** A key file as text or bytes, DER as bytes or base64, or a JWK or JWK Set as an object. */
+export type KeyInput = string | Bytes | object;
+
+export interface Contents {
+  readonly format: KeyFormat;
+  /** At least one thing, though not always a key. */
+  readonly found: readonly Found[];
+}
+
+const FORMATS = 'a key as PEM, DER, JWK or age';
 /** Shorter than any key in base64, so that one key is never taken for the name of the next. */
 const LONGEST_NAME = 64;
 
@@ -25,29 +36,44 @@ function bareValue(text: Uint8Array): Uint8Array {
   return text.subarray(start, end);
 }
 
+function contents(format: KeyFormat, found: Found[]): Contents | undefined {
+  return found.length > 0 ? { format, found } : undefined;
+}
+
+function noJwk(data: object): KemError {
+  const hint =
+    Object.keys(data).length === 0 && !Array.isArray(data)
+      ? '. A key object becomes {} in JSON and IndexedDB: store what writeSecretKey or writePublicKey gives'
+      : '';
+  return malformed('a JWK or a JWK Set', `data with no "kty" member${hint}`);
+}
+
 /** Finds nothing in input of an unknown format. `mayBeWrapped` allows one layer of base64. */
 function findInFile(
   input: string | Uint8Array,
-  wanted: Role,
+  wanted: Kind | undefined,
   scratch: Scratch,
   mayBeWrapped: boolean,
-): Found[] {
-  if (typeof input !== 'string' && startsLikeDer(input)) return [readContainer(input)];
+): Contents | undefined {
+  if (typeof input !== 'string' && startsLikeDer(input)) {
+    return contents('der', [readContainer(input)]);
+  }
   const text = toAscii(input, scratch);
   const squeezed = squeeze(text, scratch);
-  const blocks = readPem(squeezed, wanted, scratch);
-  if (blocks.length > 0) return blocks;
-  if (search(text, '{') >= 0) {
-    // Squeezing frees a JWK that is itself inside a string, but could break one that is not.
-    const json = parseJsonWithin(text) ?? parseJsonWithin(squeezed);
-    return json ? readJwks(json, wanted, scratch) : [];
-  }
+  const pem = contents('pem', readPem(squeezed, wanted, scratch));
+  if (pem) return pem;
+  // Squeezing frees a JWK that is itself inside a string, but could break one that is not.
+  const json = search(text, '{') >= 0 && (parseJsonWithin(text) ?? parseJsonWithin(squeezed));
+  const other = contents('jwk', readJwks(json, scratch)) ?? contents('age', readAge(text, scratch));
+  if (other) return other;
+  if (json) throw noJwk(json);
   const decoded = mayBeWrapped ? decodeBase64(bareValue(squeezed), scratch) : undefined;
-  return decoded ? findInFile(decoded, wanted, scratch, false) : [];
+  return decoded && findInFile(decoded, wanted, scratch, false);
 }
 
 /** Raw bytes are named but not read: any text or fragment of the right size would pass as a seed. */
-function nameRawKey(size: number | undefined, lengths: Lengths): string | undefined {
+function nameRawKey(size: number | undefined, lengths: Lengths | undefined): string | undefined {
+  if (!lengths) return undefined;
   const advice = (what: string, method: string) =>
     `${size} bytes, the size of a raw ${what}; give raw bytes to kem.${method}`;
   if (size === lengths.publicKey) return advice('public key', 'importPublicKey');
@@ -55,7 +81,22 @@ function nameRawKey(size: number | undefined, lengths: Lengths): string | undefi
   return size === lengths.secretKey ? advice('secret key', 'importSecretKey') : undefined;
 }
 
-function nameUnknown(input: string | Uint8Array, lengths: Lengths, scratch: Scratch): string {
+/** What text with no key in it may be, going by its squeezed form. */
+const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
+  [/^$/, 'empty input'],
+  [/ssh-(rsa|ed25519|dss)|ecdsa-sha2-|BEGINSSH2/, 'an SSH key'],
+  [/age-secret-key-pq-1|age1pq1/i, 'an age key that is in a comment or in the wrong case'],
+  [/AGE-SECRET-KEY-1|\bage1/, 'an age key that is not post-quantum'],
+  [/(PUBLIC|PRIVATE)KEY/, 'PEM whose BEGIN line is missing or damaged'],
+  [/{/, 'text that is not valid JSON'],
+  [/\.(pem|der|key|pub|crt|jwk|json|txt)["']?$/i, "a file name; pass the file's contents"],
+];
+
+function nameUnknown(
+  input: string | Uint8Array,
+  lengths: Lengths | undefined,
+  scratch: Scratch,
+): string {
   const raw = typeof input === 'string' ? undefined : nameRawKey(input.length, lengths);
   if (raw) return raw;
   const text = toAscii(input, scratch);
@@ -66,32 +107,33 @@ function nameUnknown(input: string | Uint8Array, lengths: Lengths, scratch: Scra
       : `${input.length} bytes of other binary data`;
   }
   const squeezed = squeeze(text, scratch);
-  const holds = (...words: string[]) => words.some((word) => search(squeezed, word) >= 0);
-  if (squeezed.length === 0) return 'empty input';
-  if (holds('ssh-rsa', 'ssh-ed25519', 'ssh-dss', 'ecdsa-sha2-', 'BEGINSSH2')) return 'an SSH key';
-  if (holds('PUBLICKEY', 'PRIVATEKEY')) return 'PEM whose BEGIN line is missing or damaged';
-  if (holds('{')) return 'text that is not valid JSON';
+  const whole = asString(squeezed);
+  const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(whole));
+  if (lookalike) return lookalike[1];
 
   const value = bareValue(squeezed);
-  if (value.every((code) => /[\da-f:]/i.test(String.fromCharCode(code)))) {
-    return 'hex digits; decode them first';
-  }
+  if (/^[\da-f:]*$/i.test(asString(value))) return 'hex digits; decode them first';
   const encoded = nameRawKey(decodeBase64(value, scratch)?.length, lengths);
-  if (encoded) return `base64 of ${encoded}`;
-  const isFileName = /\.(pem|der|key|pub|jwk|json)$/i.test(asString(value.subarray(-5)));
-  return isFileName ? "a file name; pass the file's contents" : 'text with no key in it';
+  return encoded ? `base64 of ${encoded}` : 'text with no key in it';
 }
 
-/** Lists what the input holds: at least one thing, though not always a key. */
+/**
+ * Lists what the input holds. Damage is overlooked in PEM blocks of another kind than `wanted`, and
+ * `lengths` serve to name raw bytes.
+ */
 export function findKeys(
   input: unknown,
-  wanted: Role,
-  lengths: Lengths,
   scratch: Scratch,
-): Found[] {
+  wanted?: Kind,
+  lengths?: Lengths,
+): Contents {
   const given = typeof input === 'string' ? input : asBytes(input);
   if (given === undefined) {
-    if (isPlainData(input)) return readJwks(input, wanted, scratch);
+    if (isPlainData(input)) {
+      const jwks = contents('jwk', readJwks(input, scratch));
+      if (jwks) return jwks;
+      throw noJwk(input);
+    }
     const type = describeType(input);
     const hint = /Key/.test(type) ? '; export it first' : '';
     throw new KemError(
@@ -102,7 +144,7 @@ export function findKeys(
   checkSize(given);
   // Bytes are copied so that shared memory cannot change between a check and a use.
   const file = typeof given === 'string' ? given : scratch.adopt(new Uint8Array(given));
-  const found = findInFile(file, wanted, scratch, true);
-  if (found.length > 0) return found;
+  const result = findInFile(file, wanted, scratch, true);
+  if (result) return result;
   throw malformed(FORMATS, nameUnknown(file, lengths, scratch));
 }

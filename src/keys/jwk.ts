@@ -1,6 +1,7 @@
 // JSON Web Keys of the type AKP, as Node and WebCrypto write them.
 import { describeType } from '../errors.js';
-import { type KeyAlgorithm, keyAlgorithms } from './algorithms.js';
+import { usesOf } from '../families/uses.js';
+import { isName, schemeWhere, storesSeed } from './algorithms.js';
 import { decodeBase64, encodeBase64 } from './base64.js';
 import { type Found, foreignKey, foundKey, malformed, type Role } from './found.js';
 import type { Scratch } from './scratch.js';
@@ -9,10 +10,10 @@ import { asString, squeeze, toAscii } from './text.js';
 /** A JSON Web Key. `pub` and `priv` are unpadded base64url. */
 export type Jwk = {
   kty: 'AKP';
-  /** `ML-KEM-512`, `ML-KEM-768`, `ML-KEM-1024`, or `MLKEM768-X25519` for X-Wing. */
+  /** The scheme's name, which for X-Wing is `MLKEM768-X25519`. */
   alg: string;
   pub: string;
-  /** The seed. Only a secret key has it. */
+  /** Only in a secret key: the seed where the scheme keeps one, or else the exported key. */
   priv?: string;
 };
 
@@ -21,9 +22,8 @@ type Members = Readonly<Record<string, unknown>>;
 /** Reaches the keys of a JWK Set, `{ keys: [jwk] }`, and of a pair, `{ privateKey: jwk }`. */
 const DEEPEST_NESTING = 2;
 
-/** A member reaches a message only if it reads like an algorithm's name and not like a key. */
-const ALGORITHM_NAME =
-  /^(RSA|EC|OKP|(Ed|X)(25519|448)|(ML-?KEM|ML-DSA|SLH-DSA|Kyber|HPKE|X25519)[\w+-]{1,20})$/i;
+/** A member reaches a message only if it is a plain word, shorter than a key's 43 characters. */
+const ALGORITHM_NAME = /^[\w+-]{1,36}$/;
 
 /** Left behind when the last member is deleted by hand, as `priv` is to make a public key. */
 const TRAILING_COMMA = /,(?=\s*[}\]])/g;
@@ -38,57 +38,47 @@ function collect(value: unknown, depth: number): Members[] {
   return depth === 0 ? [] : Object.values(value).flatMap((inner) => collect(inner, depth - 1));
 }
 
-function roleOf(jwk: Members): Role {
-  return jwk.priv === undefined && jwk.d === undefined ? 'public' : 'secret';
-}
-
-/** Names match as in `loadKem`, without regard to case. */
-function isName(value: unknown, name: string): boolean {
-  return typeof value === 'string' && value.trim().toUpperCase() === name.toUpperCase();
-}
-
-function algorithmIn({ kty, alg }: Members): KeyAlgorithm | undefined {
-  if (!isName(kty, 'AKP')) return undefined;
-  return keyAlgorithms.find(({ name, jwkName }) => isName(alg, jwkName) || isName(alg, name));
-}
-
-function nameForeignJwk(jwk: Members): Found {
-  const { kty, alg, crv } = jwk;
-  if (kty === 'oct') return { description: 'a symmetric key' };
-  const isAkp = isName(kty, 'AKP');
-  if (isAkp && alg === undefined) return { description: 'a JWK without "alg"' };
-  const name = isAkp ? alg : kty === 'OKP' ? crv : kty;
-  if (typeof name === 'string' && ALGORITHM_NAME.test(name)) return foreignKey(roleOf(jwk), name);
-  return { description: isAkp ? 'a JWK with an unknown "alg"' : 'a JWK whose "kty" is not "AKP"' };
-}
-
-function readMember(jwk: Members, member: 'pub' | 'priv', scratch: Scratch): Uint8Array {
-  const value = jwk[member];
-  const expected = `base64url in the JWK's "${member}"`;
+function readMember(name: string, value: unknown, scratch: Scratch): Uint8Array {
+  const expected = `base64url in the JWK's "${name}"`;
   if (typeof value !== 'string') throw malformed(expected, describeType(value));
   const bytes = decodeBase64(squeeze(toAscii(value, scratch), scratch), scratch);
   if (bytes) return bytes;
   throw malformed(expected, 'text with characters lost, added or changed');
 }
 
-/** Reads a JWK or a collection of them. Only keys in the `wanted` role are decoded. */
-export function readJwks(value: unknown, wanted: Role, scratch: Scratch): Found[] {
-  const jwks = collect(value, DEEPEST_NESTING);
-  if (jwks.length === 0) throw malformed('a JWK or a JWK Set', 'data with no "kty" member');
-  return jwks.map((jwk) => {
-    const algorithm = algorithmIn(jwk);
-    if (!algorithm) return nameForeignJwk(jwk);
-    const role = roleOf(jwk);
-    if (role !== wanted) return foundKey(role, algorithm, {});
-    return foundKey(role, algorithm, {
-      publicKey: readMember(jwk, 'pub', scratch),
-      seed: role === 'secret' ? readMember(jwk, 'priv', scratch) : undefined,
-    });
+function isShowable(name: unknown): name is string {
+  return typeof name === 'string' && ALGORITHM_NAME.test(name);
+}
+
+/** Takes each member once, here, so that no getter runs later. */
+function readJwk({ kty, alg, crv, d, pub, priv }: Members, scratch: Scratch): Found {
+  const role: Role = priv === undefined && d === undefined ? 'public' : 'secret';
+  if (kty === 'oct') return { description: 'a symmetric key' };
+  if (!isName(kty, 'AKP')) {
+    const name = kty === 'OKP' ? crv : kty;
+    if (isShowable(name)) return foreignKey(role, name);
+    return { description: 'a JWK whose "kty" is not "AKP"' };
+  }
+  if (typeof alg !== 'string') return { description: 'a JWK without "alg"' };
+
+  const standard = schemeWhere(({ jwkNames }) => jwkNames?.some((name) => isName(alg, name)));
+  const name = standard ?? alg.trim();
+  const found = foundKey(role, name, (scheme) => {
+    const publicKey = readMember('pub', pub, scratch);
+    if (role === 'public') return { publicKey };
+    const secret = readMember('priv', priv, scratch);
+    return storesSeed(scheme) ? { publicKey, seed: secret } : { publicKey, expanded: secret };
   });
+  return isShowable(name) ? found : { ...found, description: 'a JWK with an unknown "alg"' };
+}
+
+/** Reads a JWK or a collection of them. */
+export function readJwks(value: unknown, scratch: Scratch): Found[] {
+  return collect(value, DEEPEST_NESTING).map((jwk) => readJwk(jwk, scratch));
 }
 
 /** Parses the JSON in a text, with or without other text around it. Gives `undefined` if none. */
-export function parseJsonWithin(text: Uint8Array): unknown {
+export function parseJsonWithin(text: Uint8Array): object | undefined {
   const whole = asString(text);
   for (const json of [whole.slice(whole.indexOf('{'), whole.lastIndexOf('}') + 1), whole]) {
     try {
@@ -102,11 +92,12 @@ export function parseJsonWithin(text: Uint8Array): unknown {
 }
 
 export function writeJwk(
-  { jwkName }: KeyAlgorithm,
+  scheme: string,
   publicKey: Uint8Array,
-  seed: Uint8Array | undefined,
+  secret: Uint8Array | undefined,
   scratch: Scratch,
 ): Jwk {
+  const alg = usesOf(scheme).jwkNames?.[0] ?? scheme;
   const encode = (bytes: Uint8Array) => asString(encodeBase64(bytes, 'base64url', scratch));
-  return { kty: 'AKP', alg: jwkName, pub: encode(publicKey), ...(seed && { priv: encode(seed) }) };
+  return { kty: 'AKP', alg, pub: encode(publicKey), ...(secret && { priv: encode(secret) }) };
 }

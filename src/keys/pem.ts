@@ -8,8 +8,8 @@ import {
   ENCRYPTED_KEY,
   type Found,
   foreignKey,
+  type Kind,
   malformed,
-  type Role,
 } from './found.js';
 import type { Scratch } from './scratch.js';
 import { asString, search, startsWith } from './text.js';
@@ -34,21 +34,22 @@ function splitBlocks(text: Uint8Array): Block[] {
     const block = text.subarray(start, begin < 0 ? text.length : begin);
     const length = search(block.subarray(0, LONGEST_LABEL + DASHES.length), DASHES);
     if (length < 0) continue;
-    const label = String.fromCharCode(...block.subarray(0, length));
+    const label = asString(block.subarray(0, length));
     blocks.push({ label, rest: block.subarray(length + DASHES.length) });
   }
   return blocks;
 }
 
-function roleOf(label: string): Role | undefined {
+function kindOf(label: string): Kind | undefined {
   if (label === 'PUBLICKEY') return 'public';
-  return label === 'PRIVATEKEY' ? 'secret' : undefined;
+  if (label === 'PRIVATEKEY') return 'secret';
+  if (label === 'ENCRYPTEDPRIVATEKEY') return 'encrypted';
+  return label.endsWith('CERTIFICATE') ? 'certificate' : undefined;
 }
 
 function nameForeignBlock(label: string): Found {
   const [, algorithm, kind] = /^(RSA|DSA|EC)(PUBLIC|PRIVATE)KEY$/.exec(label) ?? [];
   if (algorithm) return foreignKey(kind === 'PUBLIC' ? 'public' : 'secret', algorithm);
-  if (label.endsWith('CERTIFICATE')) return CERTIFICATE;
   if (label.endsWith('CERTIFICATEREQUEST')) return CERTIFICATE_REQUEST;
   if (label.endsWith('PARAMETERS')) return { description: 'a block of parameters' };
   if (label.startsWith('OPENSSH')) return { description: 'an OpenSSH secret key' };
@@ -56,12 +57,15 @@ function nameForeignBlock(label: string): Found {
   return { description: 'a PEM block that is labelled neither PUBLIC KEY nor PRIVATE KEY' };
 }
 
-function readBlock({ label, rest }: Block, scratch: Scratch): Found {
-  // The second is the encryption of RFC 1421, which OpenSSL calls traditional.
-  if (label === 'ENCRYPTEDPRIVATEKEY' || startsWith(rest, 'Proc-Type:4,ENCRYPTED')) {
-    return ENCRYPTED_KEY;
+function readBlock({ label, rest }: Block, wanted: Kind | undefined, scratch: Scratch): Found {
+  // The encryption of RFC 1421, which OpenSSL calls traditional.
+  if (startsWith(rest, 'Proc-Type:4,ENCRYPTED')) return ENCRYPTED_KEY;
+  const kind = kindOf(label);
+  if (!kind) return nameForeignBlock(label);
+  if (wanted && kind !== wanted) {
+    if (kind === 'encrypted') return ENCRYPTED_KEY;
+    if (kind === 'certificate') return CERTIFICATE;
   }
-  if (!roleOf(label)) return nameForeignBlock(label);
   const end = search(rest, END);
   if (end < 0) {
     throw malformed(
@@ -78,14 +82,15 @@ function readBlock({ label, rest }: Block, scratch: Scratch): Found {
 }
 
 /** Reads squeezed text. If some blocks are labelled as `wanted`, the others are left unread. */
-export function readPem(text: Uint8Array, wanted: Role, scratch: Scratch): Found[] {
+export function readPem(text: Uint8Array, wanted: Kind | undefined, scratch: Scratch): Found[] {
   const blocks = splitBlocks(text);
-  const labelled = blocks.filter(({ label }) => roleOf(label) === wanted);
-  return (labelled.length > 0 ? labelled : blocks).map((block) => readBlock(block, scratch));
+  const labelled = blocks.filter(({ label }) => wanted && kindOf(label) === wanted);
+  return (labelled.length > 0 ? labelled : blocks).map((block) =>
+    readBlock(block, wanted, scratch),
+  );
 }
 
-export function writePem(role: Role, der: Uint8Array, scratch: Scratch): string {
-  const label = role === 'public' ? 'PUBLIC KEY' : 'PRIVATE KEY';
+export function writePem(label: string, der: Uint8Array, scratch: Scratch): string {
   const newline = asciiBytes('\n');
   const body = encodeBase64(der, 'base64', scratch);
   const parts: Uint8Array[] = [asciiBytes(`${BEGIN} ${label}${DASHES}\n`)];

@@ -1,10 +1,12 @@
 // Text is kept as ASCII bytes, which can be wiped. Each test on a character has the same outcome
 // for all of base64, so the branches follow a file's layout and not its key.
+import { asciiBytes } from '../bytes.js';
 import { KemError } from '../errors.js';
 import type { Scratch } from './scratch.js';
 
 const LARGEST_INPUT = 1 << 20;
-const STRING_PIECE = 8192;
+export const NEWLINE = 0x0a;
+const RETURN = 0x0d;
 const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 
@@ -17,58 +19,60 @@ export function checkSize(input: string | Uint8Array): void {
   );
 }
 
-/** Gives the number of code units in UTF-16 or single-byte text, and a reader for them. */
-function codeUnits(input: string | Uint8Array): [number, (index: number) => number] {
-  if (typeof input === 'string') return [input.length, (index) => input.charCodeAt(index)];
-  const view = new DataView(input.buffer, input.byteOffset, input.length);
-  const [first, second] = input;
-  const littleEndian = (first === 0xff && second === 0xfe) || second === 0;
-  const bigEndian = (first === 0xfe && second === 0xff) || first === 0;
-  if (!littleEndian && !bigEndian) return [input.length, (index) => view.getUint8(index)];
-  return [input.length >> 1, (index) => view.getUint16(2 * index, !bigEndian)];
+/** As `filter`, whose working copy could not be wiped. */
+export function keep(
+  text: Uint8Array,
+  test: (code: number, index: number) => boolean,
+  scratch: Scratch,
+): Uint8Array {
+  const kept = scratch.allocate(text.length);
+  let length = 0;
+  for (let i = 0; i < text.length; i++) {
+    if (test(text[i] as number, i)) kept[length++] = text[i] as number;
+  }
+  return kept.subarray(0, length);
 }
 
 /**
  * Keeps the ASCII characters but NUL. That disposes of byte-order marks, no-break and zero-width
- * spaces, and the debris of UTF-16 that was decoded as something else. No key format uses the rest,
- * and a character lost from inside a key makes its length wrong.
+ * spaces, and the upper halves of UTF-16. No key format uses the rest, and a character lost from
+ * inside a key makes its length wrong.
  */
 export function toAscii(input: string | Uint8Array, scratch: Scratch): Uint8Array {
   checkSize(input);
-  const [count, unitAt] = codeUnits(input);
-  const text = scratch.allocate(count);
-  let length = 0;
-  for (let i = 0; i < count; i++) {
-    const unit = unitAt(i);
-    if (unit > 0 && unit < 0x80) text[length++] = unit;
+  const isAscii = (code: number) => code > 0 && code < 0x80;
+  if (typeof input === 'string') {
+    return keep(scratch.adopt(asciiBytes(input.replace(/\P{ASCII}/gu, ''))), isAscii, scratch);
   }
-  return text.subarray(0, length);
+  // In UTF-16, the lower half of a character such as U+7B22 must not pass for a quotation mark.
+  const upper = input.subarray(0, 2).findIndex((byte) => byte === 0 || byte === 0xfe);
+  return keep(
+    input,
+    (code, i) => isAscii(code) && (upper < 0 || !input[(i & ~1) + upper]),
+    scratch,
+  );
 }
 
-/** Not by TextDecoder, which Jest's jsdom lacks. Pieces keep the argument list short. */
+/** Not by TextDecoder, which Jest's jsdom lacks. */
 export function asString(text: Uint8Array): string {
-  let result = '';
-  for (let start = 0; start < text.length; start += STRING_PIECE) {
-    result += String.fromCharCode(...text.subarray(start, start + STRING_PIECE));
-  }
-  return result;
+  return text.reduce((result, code) => result + String.fromCharCode(code), '');
 }
 
 /** Reads the escape whose backslashes end before `start`: its character, and its length. */
 function readEscape(text: Uint8Array, start: number): [number, number] {
   const code = text[start] ?? SPACE;
   const letter = String.fromCharCode(code);
-  if ('nrt'.includes(letter)) return [SPACE, 1];
+  if ('nrt'.includes(letter)) return [letter === 't' ? SPACE : NEWLINE, 1];
   // Some JSON writers spell "+" and "=" this way.
-  const digits = letter === 'u' ? String.fromCharCode(...text.subarray(start + 1, start + 5)) : '';
+  const digits = letter === 'u' ? asString(text.subarray(start + 1, start + 5)) : '';
   if (!/^[\da-f]{4}$/i.test(digits)) return [code, 1];
   const unit = Number.parseInt(digits, 16);
   return [unit < 0x80 ? unit : SPACE, 5];
 }
 
-/** Undoes backslash escapes, however often they were applied, and drops all white space. */
-export function squeeze(text: Uint8Array, scratch: Scratch): Uint8Array {
-  const squeezed = scratch.allocate(text.length);
+/** Undoes backslash escapes, however often they were applied. Of white space it keeps line ends. */
+export function unescapeLines(text: Uint8Array, scratch: Scratch): Uint8Array {
+  const lines = scratch.allocate(text.length);
   let length = 0;
   for (let i = 0; i < text.length; ) {
     let code = text[i++] as number;
@@ -78,23 +82,28 @@ export function squeeze(text: Uint8Array, scratch: Scratch): Uint8Array {
       code = escaped;
       i += used;
     }
-    if (code > SPACE) squeezed[length++] = code;
+    if (code > SPACE) lines[length++] = code;
+    else if (code === NEWLINE || code === RETURN) lines[length++] = NEWLINE;
   }
-  return squeezed.subarray(0, length);
+  return lines.subarray(0, length);
 }
 
+/** Undoes escapes, and drops all white space. */
+export function squeeze(text: Uint8Array, scratch: Scratch): Uint8Array {
+  return keep(unescapeLines(text, scratch), (code) => code !== NEWLINE, scratch);
+}
+
+/** Never stops early, since the letters of a word also occur in keys. */
 export function startsWith(text: Uint8Array, word: string, start = 0): boolean {
-  for (let i = 0; i < word.length; i++) {
-    if (text[start + i] !== word.charCodeAt(i)) return false;
-  }
-  return true;
+  let difference = 0;
+  for (let i = 0; i < word.length; i++) difference |= (text[start + i] ?? 0) ^ word.charCodeAt(i);
+  return difference === 0;
 }
 
 /** Where `word` next occurs, or -1. */
 export function search(text: Uint8Array, word: string, from = 0): number {
-  const first = word.charCodeAt(0);
   for (let at = from; at + word.length <= text.length; at++) {
-    if (text[at] === first && startsWith(text, word, at)) return at;
+    if (startsWith(text, word, at)) return at;
   }
   return -1;
 }

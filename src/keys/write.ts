@@ -1,7 +1,16 @@
-import { asBytes } from '../bytes.js';
-import { describeType, KemError, quote } from '../errors.js';
+import { describeType, KemError, quote, wrongType } from '../errors.js';
+import { usesOf } from '../families/uses.js';
+import { publicStateOf } from '../key-objects.js';
 import type { Bytes, Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
-import { algorithmOf } from './algorithms.js';
+import { writeAge } from './age.js';
+import {
+  type DerEncoding,
+  formatsOf,
+  KEY_FORMATS,
+  type KeyFormat,
+  requireStorable,
+  storesSeed,
+} from './algorithms.js';
 import { writePkcs8, writeSpki } from './containers.js';
 import { type Jwk, writeJwk } from './jwk.js';
 import { writePem } from './pem.js';
@@ -12,14 +21,13 @@ interface Written {
   pem: string;
   der: OwnedBytes;
   jwk: Jwk;
+  age: string;
 }
-
-export type KeyFormat = keyof Written;
 
 export interface WriteSecretKeyOptions {
   /**
    * What an ML-KEM key's PKCS#8 holds. The default is `'seed'`, or `'expanded'` for a key without
-   * one. JWKs and X-Wing keys always hold the seed.
+   * one. Every other scheme and format has one form.
    */
   form?: 'seed' | 'expanded' | 'both' | undefined;
 }
@@ -28,14 +36,17 @@ function checkChoice(label: string, value: unknown, choices: readonly string[]):
   if (choices.includes(value as string)) return;
   // A long string here is probably a key in the wrong place.
   const got = typeof value === 'string' && value.length > 16 ? 'a long string' : quote(value);
+  const hint = value === 'passphrase' ? '; use encryptSecretKey' : '';
   throw new KemError(
     'ERR_INVALID_OPTION',
-    `Expected ${choices.map(quote).join(' or ')} as the ${label}, got ${got}`,
+    `Expected ${choices.map(quote).join(' or ')} as the ${label}, got ${got}${hint}`,
   );
 }
 
-function checkFormat(format: unknown): void {
-  checkChoice('format', format, ['pem', 'der', 'jwk']);
+function checkFormat(kem: Kem, format: KeyFormat): void {
+  requireStorable(kem);
+  if (KEY_FORMATS.includes(format)) requireStorable(kem, format);
+  else checkChoice('format', format, formatsOf(kem));
 }
 
 function requestedForm(options: WriteSecretKeyOptions | undefined): WriteSecretKeyOptions['form'] {
@@ -53,61 +64,71 @@ function requestedForm(options: WriteSecretKeyOptions | undefined): WriteSecretK
   return form;
 }
 
-/** Writes an ML-KEM or X-Wing public key as SPKI (`'pem'`, `'der'`) or as a JWK. */
+/** The form to write, unless there is a choice and none was made. */
+function formFor(kem: Kem, format: KeyFormat, options: WriteSecretKeyOptions | undefined) {
+  const requested = requestedForm(options);
+  const hasChoice = usesOf(kem.name).der?.secret === 'choice';
+  if (hasChoice && format !== 'jwk') return requested;
+  const only = storesSeed(kem) ? 'seed' : 'expanded';
+  if (!requested || requested === only) return only;
+  throw new KemError(
+    'ERR_INVALID_OPTION',
+    `Expected the form "${only}", the only one for ${format === 'jwk' ? 'a JWK' : kem.name}, got "${requested}"`,
+  );
+}
+
+function checkedPublicKey(kem: Kem, key: Bytes | PublicKey): Uint8Array {
+  const state = publicStateOf(key);
+  if (!state) return kem.importPublicKey(key as Bytes).export();
+  if (state.scheme === kem.name) return state.bytes;
+  throw new KemError(
+    'ERR_INVALID_KEY',
+    `Expected a public key for ${kem.name}, got one for ${state.scheme}`,
+  );
+}
+
+/** Writes a public key as SPKI (`'pem'`, `'der'`), as a JWK or as an age recipient. */
 export function writePublicKey<Format extends KeyFormat>(
   kem: Kem,
   key: Bytes | PublicKey,
   format: Format,
 ): Written[Format] {
-  const algorithm = algorithmOf(kem);
-  checkFormat(format);
+  checkFormat(kem, format);
+  const bytes = checkedPublicKey(kem, key);
   return withScratch((scratch) => {
-    // Lengths do not tell schemes apart, but the Kem refuses a key that is invalid or not its own.
-    scratch.adopt(kem.encapsulate(key).sharedSecret);
-    const bytes = asBytes(key) ?? (key as PublicKey).export();
-    if (format === 'jwk') return writeJwk(algorithm, bytes, undefined, scratch);
-    const der = writeSpki(algorithm, bytes);
-    return format === 'der' ? der : writePem('public', der, scratch);
+    if (format === 'jwk') return writeJwk(kem.name, bytes, undefined, scratch);
+    if (format === 'age') return writeAge('public', bytes, scratch);
+    const der = writeSpki((usesOf(kem.name).der as DerEncoding).oid, bytes);
+    return format === 'der' ? der : writePem('PUBLIC KEY', der, scratch);
   }) as Written[Format];
 }
 
-/** Writes an ML-KEM or X-Wing secret key, unencrypted, as PKCS#8 (`'pem'`, `'der'`) or as a JWK. */
+/** Writes a secret key, unencrypted, as PKCS#8 (`'pem'`, `'der'`), a JWK or an age identity. */
 export function writeSecretKey<Format extends KeyFormat>(
   kem: Kem,
   key: SecretKey,
   format: Format,
   options?: WriteSecretKeyOptions,
 ): Written[Format] {
-  const algorithm = algorithmOf(kem);
-  checkFormat(format);
-  const requested = requestedForm(options);
-  const seedOnly = format === 'jwk' || !algorithm.expandable;
-  if (seedOnly && requested && requested !== 'seed') {
-    throw new KemError(
-      'ERR_INVALID_OPTION',
-      `Expected the form "seed", the only one for ${format === 'jwk' ? 'a JWK' : kem.name}, got "${requested}"`,
-    );
+  checkFormat(kem, format);
+  const form = formFor(kem, format, options);
+  if (typeof key?.exportSeed !== 'function') {
+    throw wrongType('The second argument', 'a SecretKey', key);
   }
+  // A seed fits several schemes, but the Kem refuses a key that is not its own.
+  const publicKey = kem.getPublicKey(key);
   return withScratch((scratch) => {
-    // A seed fits several schemes, but the Kem refuses a key that is not its own. Any ciphertext
-    // will do whose X25519 point is not of small order, as zero is.
-    scratch.adopt(kem.decapsulate(new Uint8Array(kem.lengths.ciphertext).fill(9), key));
-    const kept = scratch.adopt(key.exportSeed());
-    const form = requested ?? (kept || seedOnly ? 'seed' : 'expanded');
-    const seed = form === 'expanded' ? undefined : kept;
-    if (form !== 'expanded' && !seed) {
+    const seed = form === 'expanded' ? undefined : scratch.adopt(key.exportSeed());
+    if (form && form !== 'expanded' && !seed) {
       throw new KemError(
         'ERR_INVALID_KEY',
         'Expected a secret key that has its seed, got one imported in expanded form; it can be written only in that form, as PEM or DER',
       );
     }
-    if (format === 'jwk') {
-      const { publicKey, secretKey } = kem.keyPairFromSeed(seed as Uint8Array);
-      secretKey.destroy();
-      return writeJwk(algorithm, publicKey, seed, scratch);
-    }
-    const expanded = form === 'seed' ? undefined : scratch.adopt(key.export());
-    const der = writePkcs8(algorithm, { seed, expanded }, scratch);
-    return format === 'der' ? der : writePem('secret', scratch.adopt(der), scratch);
+    const expanded = seed && form !== 'both' ? undefined : scratch.adopt(key.export());
+    if (format === 'jwk') return writeJwk(kem.name, publicKey, seed ?? expanded, scratch);
+    if (format === 'age') return writeAge('secret', seed as Uint8Array, scratch);
+    const der = writePkcs8(usesOf(kem.name).der as DerEncoding, { seed, expanded }, scratch);
+    return format === 'der' ? der : writePem('PRIVATE KEY', scratch.adopt(der), scratch);
   }) as Written[Format];
 }

@@ -1,7 +1,17 @@
 // A key as people save and paste it gives the same key as a clean file.
 import { runInNewContext } from 'node:vm';
+import { decryptSecretKey, identifyKey, readCertificateKey } from 'lattice-kem/keys';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { der, hex, pem, type SampleKey, sample } from './samples.js';
+import {
+  certificate,
+  der,
+  encrypted,
+  hex,
+  PASSPHRASE,
+  pem,
+  type SampleKey,
+  sample,
+} from './samples.js';
 
 const utf16 = (text) => Buffer.from(text, 'utf16le');
 const base64 = (data) => Buffer.from(data).toString('base64');
@@ -140,4 +150,40 @@ test('a secret key that is in a file twice keeps its seed, whichever form comes 
   const { secret, seed } = await sample('ML-KEM-768');
   const key = secret.read(secret.write('pem', 'expanded') + secret.write('pem', 'seed'));
   expect(hex(key.exportSeed())).toBe(hex(seed));
+});
+
+describe.each(Object.entries({ ...anyText, ...selfDelimited }))('%s', (how, save) => {
+  test('age keys are read, alone or as age-keygen writes them', async () => {
+    const keys = await sample('X-Wing');
+    const [recipient, identity] = [keys.public.write('age'), keys.secret.write('age')];
+    const keygen = `# created: 2026-01-02T03:04:05Z\n# public key: ${recipient}\n${identity}\n`;
+    for (const [kind, text] of [
+      ['public', `${recipient}\n`],
+      ['secret', `${identity}\n`],
+      ['secret', keygen],
+    ]) {
+      expect(hex(keys[kind].read(save(text)).export())).toBe(hex(keys[kind].bytes));
+      expect(identifyKey(save(text))).toEqual({ scheme: 'X-Wing', kind, format: 'age' });
+    }
+  });
+
+  test('a certificate and an encrypted key are read', async () => {
+    const { kem, seed, publicKey, ...keys } = await sample('ML-KEM-512');
+    const texts = (label, bytes) => [pem(label, bytes), ...(how in anyText ? [base64(bytes)] : [])];
+    for (const text of texts('CERTIFICATE', certificate(keys.public.write('der')))) {
+      expect(hex(readCertificateKey(kem, save(text)).export())).toBe(hex(publicKey));
+    }
+    for (const text of texts('ENCRYPTED PRIVATE KEY', encrypted(keys.secret.write('der')))) {
+      const key = await decryptSecretKey(kem, save(text), PASSPHRASE);
+      expect(hex(key.exportSeed())).toBe(hex(seed));
+    }
+  });
+
+  test('a FrodoKEM key and a JWK of our convention are read', async () => {
+    const frodo = (await sample('FrodoKEM-976-AES')).public;
+    expect(hex(frodo.read(save(frodo.write('pem'))).export())).toBe(hex(frodo.bytes));
+    const { secret } = await sample('X25519+NewHope-512-CCA');
+    const jwk = JSON.stringify(secret.write('jwk'), undefined, 2);
+    expect(hex(secret.read(save(jwk)).export())).toBe(hex(secret.bytes));
+  });
 });

@@ -106,7 +106,7 @@ describe('the wrong key is named', () => {
   });
 
   test('only the first few of many things', () => {
-    const set = Array.from({ length: 500 }, (_, index) => ({ kty: 'AKP', alg: `HPKE-${index}` }));
+    const set = Array.from({ length: 12 }, (_, index) => ({ kty: 'AKP', alg: `HPKE-${index}` }));
     wrongKey('public', { keys: set }, /HPKE-0 and .*HPKE-1 and .*HPKE-2 and more$/);
   });
 
@@ -177,8 +177,11 @@ describe('damage is described', () => {
       [pkcs8('02', seed), 'version'],
       [pkcs8('00', seed, der(0x81, '00', keys.publicKey)), 'a further field'],
       [pkcs8('00', Buffer.concat([seed, Buffer.alloc(1)])), 'trailing bytes'],
-      [pkcs8('00', Buffer.alloc(64, 7)), 'an early draft'],
-      [pkcs8('00', der(0x04, keys.seed)), '2400 bytes as the expanded key for ML-KEM-768, got 64'],
+      [pkcs8('00', Buffer.alloc(63, 7)), 'an early draft'],
+      [
+        pkcs8('00', der(0x04, keys.seed, '00')),
+        '2400 bytes as the expanded key for ML-KEM-768, got 65',
+      ],
       [pkcs8('00', der(0x80, keys.secret.bytes)), '64 bytes as the seed for ML-KEM-768, got 2400'],
       [good.toString(), 'read a DER file as bytes'],
     ]) {
@@ -281,14 +284,17 @@ describe('the size limit', () => {
     '"',
     '=',
     'A',
+    '#',
+    '#publickey:age1pq1',
+    'AGE-SECRET-KEY-PQ-1',
   ])('a megabyte of %s is refused', (piece) => {
     const input = piece.repeat(LIMIT / piece.length);
     expect(() => keys.secret.read(input)).toThrow(expect.objectContaining({ name: 'KemError' }));
   });
 });
 
-test('a scheme with no standard encoding is pointed to export()', async () => {
-  for (const name of ['NewHope-512-CCA', 'X25519MLKEM768']) {
+test('a scheme with single-use keys is pointed to export()', async () => {
+  for (const name of ['NewHope-512-CPA', 'X25519+JarJar']) {
     const kem = await loadKem(name);
     for (const read of [readPublicKey, readSecretKey]) {
       expectRefusal(() => read(kem, ''), 'ERR_UNSUPPORTED_SCHEME', /got .*export\(\)/);

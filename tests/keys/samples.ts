@@ -1,5 +1,5 @@
 import assert from 'node:assert';
-import { createHash } from 'node:crypto';
+import { createCipheriv, createHash, pbkdf2Sync } from 'node:crypto';
 import { KemError, loadKem } from 'lattice-kem';
 import { readPublicKey, readSecretKey, writePublicKey, writeSecretKey } from 'lattice-kem/keys';
 import { expect } from 'vitest';
@@ -49,6 +49,32 @@ export function der(tag, ...parts) {
   return Buffer.concat([Buffer.from([tag, ...length]), content]);
 }
 
+/** An unsigned certificate around an SPKI, with every optional field unless it is of version 1. */
+export function certificate(spki, version = 3) {
+  const algorithm = der(0x30, '06032b6570');
+  const core = ['020107', algorithm, der(0x30), der(0x30), der(0x30), spki];
+  const fields = version === 1 ? core : ['a003020102', ...core, '810100', '820100', der(0xa3)];
+  return der(0x30, der(0x30, ...fields), algorithm, '030100');
+}
+
+export const PASSPHRASE = 'correct horse';
+
+/** PKCS#8 under one round of PBES2. `claims` replaces parts of what the file says of itself. */
+export function encrypted(pkcs8, claims = {}) {
+  const [salt, iv] = [Buffer.alloc(8, 1), Buffer.alloc(16, 2)];
+  const cipher = createCipheriv('aes-256-cbc', pbkdf2Sync(PASSPHRASE, salt, 1, 32, 'sha256'), iv);
+  const { rounds = '01', length = '', hmac = '2a864886f70d0209', ivField = iv } = claims;
+  const body = claims.body ?? Buffer.concat([cipher.update(pkcs8), cipher.final()]);
+  const named = (oid, parameters) => der(0x30, der(0x06, oid), parameters);
+  const pbkdf2 = der(0x30, der(0x04, salt), der(0x02, rounds), length, named(hmac, '0500'));
+  const pbes2 = der(
+    0x30,
+    named('2a864886f70d01050c', pbkdf2),
+    named('60864801650304012a', der(0x04, ivField)),
+  );
+  return der(0x30, named('2a864886f70d01050d', pbes2), der(0x04, body));
+}
+
 /** Checks what holds for every refusal: a short KemError with nothing in it like key material. */
 export function checkRefusal(error) {
   if (!(error instanceof KemError)) throw error;
@@ -66,4 +92,14 @@ export function expectRefusal(attempt, code, words) {
     return;
   }
   expect.unreachable(`no refusal, where one saying "${words}" was due`);
+}
+
+export async function expectRejection(promise, code, words) {
+  const error = await promise.then(
+    () => expect.unreachable(`no refusal, where one saying "${words}" was due`),
+    (reason) => reason,
+  );
+  checkRefusal(error);
+  expect(error.message).toMatch(words);
+  expect(error.code).toBe(code);
 }

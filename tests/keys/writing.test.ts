@@ -118,4 +118,12 @@ describe('temporary copies of a secret', () => {
     expect(copiesLeftBy(() => expect(() => keys.public.read(file)).toThrow(), traces)).toBe(0);
     expect(copiesLeftBy(() => keys.secretKey.export(), traces)).toBe(1);
   });
+
+  test('are wiped for an age identity', async () => {
+    const keys = await sample('X-Wing');
+    const file = keys.secret.write('age');
+    const traces = [keys.seed, file.slice(20, 60)];
+    expect(copiesLeftBy(() => keys.secret.write('age'), traces)).toBe(0);
+    expect(copiesLeftBy(() => keys.secret.read(Buffer.from(file)).destroy(), traces)).toBe(0);
+  });
 });
