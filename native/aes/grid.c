@@ -1,8 +1,14 @@
 #include "grid.h"
 
-#ifdef __AVX2__
+#if defined(__AVX2__)
+#define HARDWARE_AES
 #include "simd/aes_x86.h"
+#elif defined(__ARM_FEATURE_AES)
+#define HARDWARE_AES
+#include "simd/aes_arm.h"
+#endif
 
+#ifdef HARDWARE_AES
 /* The state after the shared rounds, for the block that holds this row and column. */
 INLINE aes_block shared_rounds(const aes_grid *grid, size_t row, size_t column) {
   block state = block_from32((uint32_t)(row | column << 16)) ^ block_load(&grid->round_keys[0]);
@@ -23,7 +29,7 @@ static NOINLINE aes_block shared_rounds(const aes_grid *grid, size_t row, size_t
 #endif
 
 /* Each of these defines `finish_rows`, which runs the other rounds on every block of some rows. */
-#if defined(__AVX2__)
+#if defined(HARDWARE_AES)
 #include "grid_hardware.h"
 #elif defined(__wasm_simd128__)
 #include "grid_bitsliced.h"

@@ -1,6 +1,5 @@
-/* The grid's own rounds on x86-64. A block from each row is in flight, to hide their latency. */
+/* The grid's own rounds in hardware. A block from each row is in flight, to hide their latency. */
 #include "grid.h"
-#include "simd/aes_x86.h"
 
 /* Defines the loop for a type of register, whose operations are named after it. */
 #define DEFINE_FINISH_ROWS(name, type, load_repeated)                                              \
@@ -28,6 +27,7 @@
     }                                                                                              \
   }
 
+#ifdef __AVX2__
 DEFINE_FINISH_ROWS(finish_rows_aes_ni, block, block_load)
 DEFINE_FINISH_ROWS(finish_rows_vaes, vec, vec_broadcast_block)
 
@@ -35,3 +35,6 @@ INLINE void finish_rows(const aes_grid *grid, uint16_t *rows, size_t stride,
                         const aes_block row_shares[AES_GRID_ROWS]) {
   (grid->engine->has_vaes ? finish_rows_vaes : finish_rows_aes_ni)(grid, rows, stride, row_shares);
 }
+#else
+DEFINE_FINISH_ROWS(finish_rows, block, block_load)
+#endif

@@ -3,6 +3,8 @@
 #define LATTICE_NODE_PROCESSOR_H
 
 #include "common.h"
+
+#ifdef __x86_64__
 #include <cpuid.h>
 
 /* `state` names the registers that the system must save, as bits of XCR0. */
@@ -29,5 +31,25 @@ INLINE bool processor_runs_avx512vl(void) {
   return processor_has(AVX2_FEATURES | bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ,
                        ZMM_STATE);
 }
+#else
+/* From the host's C library. The bits are those of AT_HWCAP in Linux's <asm/hwcap.h>. */
+unsigned long getauxval(unsigned long type);
+#define AT_HWCAP 16
+#define HWCAP_ASIMD (1 << 1)
+#define HWCAP_AES (1 << 3)
+#define HWCAP_SHA3 (1 << 17)
+
+INLINE bool processor_has(unsigned long features) {
+  return (getauxval(AT_HWCAP) & features) == features;
+}
+
+INLINE bool processor_runs_neon(void) {
+  return processor_has(HWCAP_ASIMD | HWCAP_AES);
+}
+
+INLINE bool processor_runs_neon_sha3(void) {
+  return processor_has(HWCAP_ASIMD | HWCAP_AES | HWCAP_SHA3);
+}
+#endif
 
 #endif

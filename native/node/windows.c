@@ -27,18 +27,20 @@ void *__delayLoadHelper2(const delayed_library *library, void **address) {
 
 /*
  * Windows grows a stack a page at a time, so this touches in order each page of a new frame of rax
- * bytes. It may change only r10, r11 and the flags, and it writes nothing to the stack.
+ * bytes. Clang expects every register to be kept, and only rax is borrowed, so no secret is spilt.
  */
 __asm__(".globl __chkstk\n"
         "__chkstk:\n"
-        "  lea 8(%rsp), %r10\n"
-        "  mov %r10, %r11\n"
-        "  sub %rax, %r11\n"
+        "  push %rax\n"
+        "  xor %eax, %eax\n"
         "1:\n"
-        "  sub $4096, %r10\n"
-        "  cmp %r11, %r10\n"
-        "  cmovb %r11, %r10\n"
-        "  test %al, (%r10)\n"
-        "  cmp %r11, %r10\n"
+        "  add $4096, %rax\n"
+        "  cmp (%rsp), %rax\n"
+        "  cmova (%rsp), %rax\n"
+        "  neg %rax\n"
+        "  test %al, 16(%rsp, %rax)\n"
+        "  neg %rax\n"
+        "  cmp (%rsp), %rax\n"
         "  jne 1b\n"
+        "  pop %rax\n"
         "  ret\n");

@@ -47,6 +47,8 @@
 
 #if defined(__AVX2__)
 #include "avx2.h"
+#elif defined(__ARM_NEON)
+#include "neon.h"
 #elif defined(__wasm_simd128__)
 #include "wasm128.h"
 #else

@@ -8,6 +8,8 @@ export const BUILDS = {
   avx2: AVX2,
   // Some processors lower their clock for 512-bit vectors, so the compiler must not choose them.
   avx512vl: [...AVX2, '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=256'],
+  neon: ['-march=armv8-a+aes'],
+  neon_sha3: ['-march=armv8-a+aes+sha3'],
 };
 export type BuildName = keyof typeof BUILDS;
 
@@ -18,11 +20,24 @@ export interface Target {
   readonly builds: readonly BuildName[];
 }
 
+/** Gathers are slow on many processors, and the Downfall attack leaks through them. */
+const NO_GATHERS = ['-mno-gather', '-mno-scatter'];
+
 /** By Node's `process.platform` and `process.arch`. */
 export const TARGETS = {
   'linux-x64': {
     format: 'elf',
-    flags: ['--target=x86_64-linux-gnu', '-fPIC'],
+    flags: ['--target=x86_64-linux-gnu', '-fPIC', ...NO_GATHERS],
+    builds: ['avx512vl', 'avx2'],
+  },
+  'linux-arm64': {
+    format: 'elf',
+    flags: ['--target=aarch64-linux-gnu', '-fPIC'],
+    builds: ['neon_sha3', 'neon'],
+  },
+  'win32-x64': {
+    format: 'pe',
+    flags: ['--target=x86_64-pc-windows-msvc', '-mno-incremental-linker-compatible', ...NO_GATHERS],
     builds: ['avx512vl', 'avx2'],
   },
 } satisfies Record<string, Target>;

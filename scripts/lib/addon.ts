@@ -5,13 +5,19 @@ import { join } from 'node:path';
 import { addonPath, BUILDS, TARGETS, type Target, type TargetName } from './addon-targets.js';
 import type { Artifact } from './artifacts.js';
 import { linkedSources, MODULES, moduleRoots } from './c-sources.js';
-import { BASELINE_FLAGS, compile, llvmTool, writeAtomically } from './compile.js';
+import {
+  BASELINE_FLAGS,
+  compile,
+  llvmTool,
+  PINNED_CLANG_FLAGS,
+  writeAtomically,
+} from './compile.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
 
 const BINDING = 'native/node/binding.c';
 const NODE_API = 'node_modules/node-api-headers';
-const CLANG_FLAGS = ['--no-default-config', '-nostdlibinc', '-isystem', `${NODE_API}/include`];
+const CLANG_FLAGS = [...PINNED_CLANG_FLAGS, '-isystem', `${NODE_API}/include`];
 
 interface Format {
   /** What is linked once, beside the builds. */

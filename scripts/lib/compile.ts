@@ -16,6 +16,20 @@ const COMMON_FLAGS = [
   ...['all', 'extra', 'error', 'shadow', 'vla', 'missing-prototypes'].map((name) => `-W${name}`),
 ];
 
+/** Nothing comes from the system. Modules spare each file the parsing of every intrinsic. */
+export const PINNED_CLANG_FLAGS = [
+  '--no-default-config',
+  '-nostdlibinc',
+  '-fmodules',
+  '-fmodules-cache-path=build/clang-modules',
+];
+
+/** What emcc passes to clang that bears on the code. Starting emcc takes longer than compiling. */
+const EMSCRIPTEN_FLAGS = [
+  '--target=wasm32-unknown-emscripten',
+  ...['-combiner-global-alias-analysis=false', '-disable-lsr'].flatMap((flag) => ['-mllvm', flag]),
+];
+
 /** The kernels are vectorised by hand; the auto-vectoriser only adds bytes. */
 const WASM_FLAGS = [
   ...COMMON_FLAGS,
@@ -97,6 +111,15 @@ export async function llvmTool(name: string, emcc?: string): Promise<string> {
   emcc ??= await ensureTool(EMSCRIPTEN);
   llvmRoot ??= run(join(dirname(emcc), 'em-config'), ['LLVM_ROOT'], besideOnPath(emcc));
   return join((await llvmRoot).trim(), name);
+}
+
+export async function compileWasm(
+  variant: WasmVariant,
+  sources: readonly string[],
+  extraFlags: readonly string[] = [],
+): Promise<string[]> {
+  const flags = [...PINNED_CLANG_FLAGS, ...EMSCRIPTEN_FLAGS, ...WASM_VARIANTS[variant]];
+  return compile(await llvmTool('clang'), [...flags, ...extraFlags], sources);
 }
 
 /** Links with wasm-ld itself: emcc would add a libc, imports and glue that the kernels never use. */

@@ -6,7 +6,7 @@ import { basename } from 'node:path';
 import { buildObjects } from './addon.js';
 import { BUILDS, type BuildName } from './addon-targets.js';
 import { fingerprint, linkedSources } from './c-sources.js';
-import { BASELINE_FLAGS, compile, linkWasm, WASM_VARIANTS, writeAtomically } from './compile.js';
+import { BASELINE_FLAGS, compile, compileWasm, linkWasm, writeAtomically } from './compile.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
 import { EMSCRIPTEN, ensureTool, findCompiler } from './toolchain.js';
@@ -75,8 +75,8 @@ export async function buildProbe(
 
   if (target === 'wasm' || target === 'wasm-simd') {
     const emcc = await ensureTool(EMSCRIPTEN);
-    const flags = [...WASM_VARIANTS[target === 'wasm' ? 'scalar' : 'simd'], ...extraFlags];
-    await linkWasm(emcc, [], await compile(emcc, flags, sources), output);
+    const objects = await compileWasm(target === 'wasm' ? 'scalar' : 'simd', sources, extraFlags);
+    await linkWasm(emcc, [], objects, output);
     return wasmProbe(output);
   }
 

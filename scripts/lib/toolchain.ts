@@ -19,9 +19,13 @@ export const CLANG_FORMAT: Tool = {
 };
 export const NEWEST_NODE: Tool = { program: 'node', condaPackage: 'nodejs', version: '26' };
 
+/** Where installed tools are kept between checkouts. */
+export function inToolCache(...parts: string[]): string {
+  return join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'lattice-kem', ...parts);
+}
+
 function prefixOf({ condaPackage, version }: Tool): string {
-  const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
-  return join(cache, 'lattice-kem', `${condaPackage}-${version}`);
+  return inToolCache(`${condaPackage}-${version}`);
 }
 
 /** The pinned version of a tool, from an earlier install or from PATH. */

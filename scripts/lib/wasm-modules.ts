@@ -1,7 +1,13 @@
 // Builds the WebAssembly modules in wasm/.
 import { type Artifact, isUpToDate } from './artifacts.js';
 import { linkedSources, moduleRoots } from './c-sources.js';
-import { compile, linkWasm, WASM_LINK_FLAGS, WASM_VARIANTS, type WasmVariant } from './compile.js';
+import {
+  compileWasm,
+  linkWasm,
+  WASM_LINK_FLAGS,
+  WASM_VARIANTS,
+  type WasmVariant,
+} from './compile.js';
 import { fromRoot } from './paths.js';
 import { EMSCRIPTEN, ensureTool } from './toolchain.js';
 
@@ -20,7 +26,7 @@ export function modulePath(family: string, variant: WasmVariant, folder = 'wasm'
 async function buildFamily(family: string, folder: string): Promise<void> {
   const emcc = await ensureTool(EMSCRIPTEN);
   for (const variant of VARIANTS) {
-    const objects = await compile(emcc, WASM_VARIANTS[variant], moduleSources(family));
+    const objects = await compileWasm(variant, moduleSources(family));
     await linkWasm(emcc, RELEASE_FLAGS, objects, modulePath(family, variant, folder));
   }
 }

@@ -5,6 +5,6 @@ import type { Host } from './host.js';
 export function nativeHost(): Host {
   throw new KemError(
     'ERR_BACKEND_UNAVAILABLE',
-    'The AVX2 addon is not in the build for browsers and bundlers. On a server, mark lattice-kem as external to use it. Name no backend, and WebAssembly takes over.',
+    'The addon is not in the build for browsers and bundlers. On a server, mark lattice-kem as external to use it. Name no backend, and WebAssembly takes over.',
   );
 }

@@ -68,7 +68,7 @@ function requireIntact(runtime: AddonLoader, path: string): void {
   }
 }
 
-function loadBuild(): Build {
+function loadAddon(): Host {
   const runtime: AddonLoader | undefined = globalThis.process;
   if (!runtime?.dlopen) throw new Error('this runtime cannot load addons');
   const path = addonPath(runtime);
@@ -77,11 +77,12 @@ function loadBuild(): Build {
   const module: { exports: Record<string, Build> } = { exports: {} };
   runtime.dlopen(module, path);
   const [fastest] = Object.values(module.exports);
-  if (!fastest) throw new Error('this processor lacks AVX2, BMI2 or AES-NI');
-  return fastest;
+  const isArm = runtime.arch === 'arm64';
+  if (!fastest) throw new Error(`this processor lacks ${isArm ? 'AES' : 'AVX2, BMI2 or AES-NI'}`);
+  return createHost(isArm ? 'native-neon' : 'native-avx2', fastest);
 }
 
-function createHost(addon: Build): Host {
+function createHost(backend: Backend, addon: Build): Host {
   function allocate(length: number): Region {
     const backing = new Uint8Array(new ArrayBuffer(length + ALIGNMENT));
     const start = addon.padding(backing);
@@ -90,12 +91,12 @@ function createHost(addon: Build): Host {
   }
   const keepTable = (region: Region) => () => region.handle;
   const { contextBytes, setup, run, hash } = addon;
-  return { backend: 'native-avx2', allocate, keepTable, contextBytes, setup, run, hash };
+  return { backend, allocate, keepTable, contextBytes, setup, run, hash };
 }
 
 function tryHost(): Host | KemError {
   try {
-    return createHost(loadBuild());
+    return loadAddon();
   } catch (cause) {
     return new KemError(
       'ERR_BACKEND_UNAVAILABLE',
