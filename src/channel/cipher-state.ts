@@ -10,13 +10,12 @@ import {
 /** Noise's limit on any message, tag included. */
 export const MAX_FRAME_BYTES = 65535;
 
-/** Four zero bytes, then the counter as a big-endian 64-bit integer. */
+const ivView = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(12));
+
+/** Four zero bytes, then the counter. One view serves all, since making one allocates. */
 function ivOf(counter: number): Uint8Array {
-  const iv = new Uint8Array(12);
-  for (let at = 11, rest = counter; rest > 0; at--, rest = Math.floor(rest / 256)) {
-    iv[at] = rest % 256;
-  }
-  return iv;
+  ivView.setBigUint64(4, BigInt(counter));
+  return new Uint8Array(ivView.buffer).slice();
 }
 
 /** A key and its message counter. Calls must not overlap. */

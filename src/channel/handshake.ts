@@ -6,6 +6,11 @@ import type { CipherState } from './cipher-state.js';
 import { messagesOf, protocolNameOf, type Suite, type Token } from './patterns.js';
 import { SymmetricState } from './symmetric-state.js';
 
+export interface StaticKeys {
+  readonly publicKey: Uint8Array;
+  readonly secretKey: SecretKey;
+}
+
 export interface HandshakeSettings extends Suite {
   readonly initiator: boolean;
   readonly staticKem: Kem;
@@ -13,13 +18,13 @@ export interface HandshakeSettings extends Suite {
   readonly prologue: Uint8Array;
   /** In rising order of position. */
   readonly psks: readonly { readonly position: number; readonly key: Uint8Array }[];
-  readonly keyPair?: { readonly publicKey: Uint8Array; readonly secretKey: SecretKey } | undefined;
+  readonly keyPair?: StaticKeys | undefined;
   /** The responder's key in pqNK, with its expanded form if the caller has one. */
   readonly pinned?: { readonly bytes: Uint8Array; readonly key?: PublicKey } | undefined;
 }
 
 export const MISMATCH_HINT =
-  'both sides need the same pattern, schemes, hash, psk and prologue, and matching keys';
+  'both sides need the same pattern, schemes, hash, psk, prologue and flowControl, and matching keys';
 
 /** The pattern and the checks on options rule out a missing key. */
 function present<Value>(value: Value | undefined): Value {

@@ -1,23 +1,37 @@
 import type { KemError } from '../errors.js';
 import { Fifo, holdingCost } from './fifo.js';
 import type { Message } from './types.js';
-import { Condition, type Deferred, defer } from './waiting.js';
+import { type Deferred, defer } from './waiting.js';
 
 type Result = IteratorResult<Message, undefined>;
 
+export interface InboxEvents {
+  taken(): void;
+  loopEnded(): void;
+}
+
 /** Messages that wait for the application, and reads that wait for a message. */
 export class Inbox {
-  /** Notified when a message is taken or a loop ends. */
-  readonly changed = new Condition();
+  /** The messages taken since the channel last set this to zero, which it does when it sends. */
+  unanswered = 0;
+  /** Whether a loop has been told of the end. */
+  wasReadToEnd = false;
   readonly #limit: number;
+  readonly #events: InboxEvents;
   readonly #unread = new Fifo<{ message: Message; cost: number }>();
   readonly #loops = new Set<object>();
   #reads: { loop: object; result: Deferred<Result> }[] = [];
   #held = 0;
   #end: KemError | 'closed' | undefined;
 
-  constructor(limit: number) {
+  constructor(limit: number, events: InboxEvents) {
     this.#limit = limit;
+    this.#events = events;
+  }
+
+  /** What the unread messages count against the limit. */
+  get held(): number {
+    return this.#held;
   }
 
   get isEmpty(): boolean {
@@ -75,7 +89,7 @@ export class Inbox {
         }
         this.#reads = this.#reads.filter((read) => read.loop !== loop);
         this.#loops.delete(loop);
-        this.changed.notify();
+        this.#events.loopEnded();
         return { done: true, value: undefined };
       },
     };
@@ -90,12 +104,15 @@ export class Inbox {
       if (next) {
         this.#held -= next.cost;
         read.result.resolve({ done: false, value: next.message });
+        this.unanswered++;
+        this.#events.taken();
       } else {
         this.#loops.delete(read.loop);
         if (this.#end === 'closed') read.result.resolve({ done: true, value: undefined });
         else read.result.reject(this.#end);
+        this.wasReadToEnd = true;
+        this.#events.loopEnded();
       }
-      this.changed.notify();
     }
   }
 }

@@ -1,78 +1,68 @@
 import { asBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
-import { unshared } from '../platform/primitives.js';
 import { MAX_FRAME_BYTES } from './cipher-state.js';
 import { Fifo, holdingCost } from './fifo.js';
-import type { ChannelSocket } from './types.js';
+import { openTransport } from './transports/select.js';
+import { type HangUp, HIGH_WATER_BYTES, type Transport } from './transports/transport.js';
 import { Condition, defer, nextTask } from './waiting.js';
 
-const CONNECTING = 0;
-const OPEN = 1;
-const CLOSED = 3;
-
-const NORMAL_CLOSURE = 1000;
-/** One code for every failure, so that it tells an attacker nothing. Browsers allow 3000 to 4999. */
-const FAILURE_CLOSURE = 4000;
-
-/** Sending waits while the socket holds more than this, and reading pauses while the link does. */
-const HIGH_WATER_BYTES = 1 << 20;
-/** A paused socket still delivers what it has read, which may be thousands of tiny frames. */
+/** While the sides take turns, an honest peer has one frame under way. */
+const HANDSHAKE_BACKLOG_BYTES = 64 << 10;
+/** Frames may come in a burst, faster than WebCrypto opens them. */
 const BACKLOG_SLACK_BYTES = 8 << 20;
 /** A standard socket has no event for draining, so it is polled ever more slowly, up to this. */
 const LONGEST_POLL_MS = 64;
 /** A sender that never has to wait would otherwise starve the event loop. */
 const FRAMES_PER_TASK = 256;
 
-/** What `ws` adds to the standard socket. */
-interface Extras {
-  send(data: Uint8Array, options: { compress: boolean }, written?: () => void): void;
-  pause(): void;
-  resume(): void;
-  terminate(): void;
+export function connectionLost(message: string, cause?: unknown, refused = false): KemError {
+  const error = new KemError('ERR_CONNECTION_LOST', message, cause ? { cause } : undefined);
+  return Object.assign(error, { refused });
 }
 
-function checkSocket(socket: unknown): void {
-  const shape = socket as Partial<ChannelSocket> | undefined;
-  const methods = [shape?.send, shape?.close, shape?.addEventListener, shape?.removeEventListener];
-  if (typeof shape?.readyState === 'number' && methods.every((m) => typeof m === 'function'))
-    return;
-  throw new KemError('ERR_INVALID_TYPE', `Expected a WebSocket, got ${describeType(socket)}`);
+/** A view keeps its whole buffer alive, and a transport may cut tiny frames from large reads. */
+function compact(frame: Uint8Array): Uint8Array {
+  return frame.buffer.byteLength > frame.length ? frame.slice() : frame;
 }
 
-function lost(how: string, cause?: unknown): KemError {
-  return new KemError('ERR_CONNECTION_LOST', `The socket ${how}`, cause ? { cause } : undefined);
-}
-
-/** Turns a WebSocket's events into frames that are awaited in order, with flow control. */
+/** Turns a transport's events into frames that are awaited in order, and bounds those that wait. */
 export class Link {
   /** Why no more frames will come. Those that came before it can still be received. */
   ending: KemError | undefined;
-  /** How much may wait to be received. */
-  backlogLimit = 0;
-  readonly canPause: boolean;
-  readonly #socket: ChannelSocket & Partial<Omit<Extras, 'send'>>;
+  hangUp: HangUp | undefined;
+  bytesSent = 0;
+  /** Counts all that the peer has sent: frames, pings and pongs. */
+  timesHeard = 0;
+  onPong: ((mark: number) => void) | undefined;
+  readonly #transport: Transport;
   readonly #frames = new Fifo<Uint8Array>();
   readonly #readable = new Condition();
   readonly #writable = new Condition();
   readonly #ended = defer<KemError>();
   #backlog = 0;
+  #backlogLimit = HANDSHAKE_BACKLOG_BYTES;
   #paused = false;
+  #closing = false;
   #released = false;
   #framesSent = 0;
-  #bytesSent = 0;
 
   /** Listens from this moment on, so that no frame is missed. */
-  constructor(socket: ChannelSocket) {
-    checkSocket(socket);
-    this.#socket = socket;
-    this.canPause = Boolean(this.#socket.pause && this.#socket.resume);
-    // `ws` would copy each Buffer to make an ArrayBuffer of it.
-    if (socket.binaryType !== 'nodebuffer') socket.binaryType = 'arraybuffer';
-    if (socket.readyState !== CLOSED) {
-      for (const [type, listener] of this.#listeners) socket.addEventListener(type, listener);
-    }
-    if (socket.readyState > OPEN) this.#end(lost('was already closed'));
-    else this.#socket.resume?.();
+  constructor(transport: unknown) {
+    this.#transport = openTransport(transport, {
+      frame: (data) => {
+        if (!this.ending && !this.#released) this.#enqueue(data);
+      },
+      writable: this.#writable.notify,
+      heard: (mark) => {
+        this.timesHeard++;
+        if (mark) this.onPong?.(mark);
+      },
+      end: (how, what, cause) => {
+        if (this.ending || this.#released) return;
+        this.hangUp = how;
+        this.#end(connectionLost(`The connection ${what}`, cause));
+      },
+    });
   }
 
   /** Resolves with `ending`. */
@@ -80,13 +70,26 @@ export class Link {
     return this.#ended.promise;
   }
 
-  get hasSent(): boolean {
-    return this.#framesSent > 0;
+  get canPause(): boolean {
+    return Boolean(this.#transport.pause);
   }
 
-  /** Grows whenever the socket gets data out. */
-  get progress(): number {
-    return this.#bytesSent - this.#socket.bufferedAmount;
+  get canPing(): boolean {
+    return Boolean(this.#transport.ping);
+  }
+
+  get isPaused(): boolean {
+    return this.#paused;
+  }
+
+  /** The bytes that have left this process. */
+  get bytesOut(): number {
+    return this.bytesSent - this.#transport.bufferedAmount;
+  }
+
+  /** Ends the taking of turns: the peer may now send `bytes` without waiting. */
+  allowBacklog(bytes: number): void {
+    this.#backlogLimit = bytes + BACKLOG_SLACK_BYTES;
   }
 
   async receive(): Promise<Uint8Array> {
@@ -102,15 +105,21 @@ export class Link {
     }
   }
 
-  /** Waits for the socket to open, sends, and waits until it can take more. */
-  async send(frame: Uint8Array): Promise<void> {
-    const socket = this.#socket;
+  /** Waits for the transport to open, writes, calls `written`, and waits until it can take more. */
+  async send(frame: Uint8Array, written?: () => void): Promise<void> {
+    const transport = this.#transport;
     // A socket that is closing says why in an event that is still to come.
-    while (socket.readyState !== OPEN && !this.ending) await this.#writable.wait();
+    while (!transport.isOpen && !this.ending) await this.#writable.wait();
     if (this.ending) throw this.ending;
-    this.#write(frame);
+    this.bytesSent += frame.length;
+    try {
+      transport.write(frame);
+    } catch (cause) {
+      throw this.#end(connectionLost('The connection refused to send', cause));
+    }
+    written?.();
     if (++this.#framesSent % FRAMES_PER_TASK === 0) await nextTask();
-    for (let delay = 1; socket.bufferedAmount > HIGH_WATER_BYTES; delay *= 2) {
+    for (let delay = 1; transport.bufferedAmount > HIGH_WATER_BYTES; delay *= 2) {
       const poll = setTimeout(this.#writable.notify, Math.min(delay, LONGEST_POLL_MS));
       if (!this.ending) await this.#writable.wait();
       clearTimeout(poll);
@@ -118,57 +127,51 @@ export class Link {
     }
   }
 
-  /** Closes the socket after what it still has to send. No call may be pending, or follow. */
+  ping(mark: number): void {
+    if (this.#transport.isOpen) this.#attempt((transport) => transport.ping?.(mark));
+  }
+
+  /** Hangs up after what was sent. `hangUp` will show whether the peer does the same. */
   close(): void {
-    this.#release(NORMAL_CLOSURE);
+    if (this.#closing) return;
+    this.#closing = true;
+    this.#attempt((transport) => transport.close());
+  }
+
+  /** Closes, and lets go of the transport. Pending and later calls throw `error`. */
+  release(error: KemError): void {
+    this.#letGo(error);
+    this.close();
+    this.#attempt((transport) => transport.release?.());
   }
 
   /** Drops the connection without waiting for the peer. Pending and later calls throw `error`. */
-  abort(error: KemError): void {
+  abort(error: KemError, how: 'failed' | 'dropped'): void {
     if (this.#released) return;
+    this.#letGo(error);
+    this.#attempt((transport) => transport.abort(how));
+  }
+
+  #letGo(error: KemError): void {
+    this.#released = true;
     this.ending = error;
     this.#end(error);
-    this.#release(FAILURE_CLOSURE);
-  }
-
-  get #isLive(): boolean {
-    return !this.ending && !this.#released;
-  }
-
-  #release(code: number): void {
-    this.#released = true;
     this.#frames.clear();
     this.#resume();
-    const socket = this.#socket;
-    if (socket.readyState === CLOSED) return;
-    try {
-      if (socket.readyState === CONNECTING || socket.readyState === OPEN) socket.close(code);
-      if (code === FAILURE_CLOSURE) socket.terminate?.();
-    } catch {
-      // The outcome is already decided, and a socket that cannot close must not hide it.
-    }
   }
 
-  #write(frame: Uint8Array): void {
-    const socket = this.#socket;
-    this.#bytesSent += frame.length;
+  #attempt(call: (transport: Transport) => void): void {
     try {
-      if (socket.terminate) {
-        const mayFill = socket.bufferedAmount + MAX_FRAME_BYTES > HIGH_WATER_BYTES;
-        const written = mayFill ? this.#writable.notify : undefined;
-        (socket as Extras).send(frame, { compress: false }, written);
-      } else {
-        socket.send(unshared(frame));
-      }
-    } catch (cause) {
-      throw this.#end(lost('refused to send', cause));
+      call(this.#transport);
+    } catch {
+      // A broken transport shows in its events or as a timeout, and must not hide another outcome.
     }
   }
 
   #resume(): void {
     if (!this.#paused) return;
     this.#paused = false;
-    this.#socket.resume?.();
+    this.#transport.resume?.();
   }
 
   #end(reason: KemError): KemError {
@@ -181,49 +184,23 @@ export class Link {
 
   #enqueue(data: unknown): void {
     const frame = asBytes(data);
+    this.timesHeard++;
     if (!frame || frame.length > MAX_FRAME_BYTES) {
       const got = frame ? `${frame.length} bytes` : describeType(data);
-      const message = `Expected a binary WebSocket message of at most ${MAX_FRAME_BYTES} bytes, got ${got}`;
+      const message = `Expected a binary frame of at most ${MAX_FRAME_BYTES} bytes, got ${got}`;
       this.#end(new KemError('ERR_PROTOCOL', message));
-    } else if (this.#backlog > this.backlogLimit + BACKLOG_SLACK_BYTES) {
+    } else if (this.#backlog > this.#backlogLimit && !this.#paused) {
+      // A paused transport delivers only the rest of what it has read.
       const message = `The peer sends faster than its data is handled: ${this.#backlog} bytes wait`;
       this.#end(new KemError('ERR_BUFFER_FULL', message));
     } else {
-      this.#frames.push(frame);
+      this.#frames.push(compact(frame));
       this.#backlog += holdingCost(frame.length);
       this.#readable.notify();
-      if (this.canPause && !this.#paused && this.#backlog > HIGH_WATER_BYTES) {
+      if (this.#backlog > HIGH_WATER_BYTES && this.canPause && !this.#paused) {
         this.#paused = true;
-        this.#socket.pause?.();
+        this.#transport.pause?.();
       }
     }
   }
-
-  /** They stay until the socket has closed, because `ws` throws an error that has no listener. */
-  readonly #listeners = [
-    ['open', this.#writable.notify],
-    [
-      'message',
-      (event: unknown): void => {
-        if (this.#isLive) this.#enqueue((event as { data: unknown }).data);
-      },
-    ],
-    [
-      'error',
-      (event: unknown): void => {
-        const { error } = (event ?? {}) as { error?: { message?: string } };
-        if (this.#isLive) this.#end(lost(`failed (${error?.message || 'no reason given'})`, error));
-      },
-    ],
-    [
-      'close',
-      (event: unknown): void => {
-        const { code } = (event ?? {}) as { code?: number };
-        for (const [type, listener] of this.#listeners) {
-          this.#socket.removeEventListener(type, listener);
-        }
-        if (this.#isLive) this.#end(lost(`closed (code ${code}) with no authenticated close`));
-      },
-    ],
-  ] as const;
 }

@@ -1,32 +1,33 @@
 import { KemError } from '../errors.js';
-import { TAG_BYTES } from '../platform/primitives.js';
-import type { Bytes, OwnedBytes } from '../types.js';
-import { watchAbort } from './abort.js';
+import type { OwnedBytes } from '../types.js';
+import { abortError, watchAbort } from './abort.js';
 import type { CipherState } from './cipher-state.js';
-import { Fifo } from './fifo.js';
+import { CloseAnswer } from './close-answer.js';
+import { Delivery } from './delivery.js';
+import { FlowControl } from './flow-control.js';
 import { Inbox } from './inbox.js';
-import type { Link } from './link.js';
-import type { Limits } from './options.js';
+import { connectionLost, type Link } from './link.js';
+import type { Conduct } from './options.js';
+import { Outbox } from './outbox.js';
 import {
-  draftRecord,
+  costOfRecord,
   isBare,
   MessageJoiner,
   openRecord,
   RecordType,
-  sealRecord,
   splitMessage,
+  unexpectedRecord,
 } from './records.js';
-import type { Channel, Message } from './types.js';
-import { type Deferred, defer, handled, nextTask, startTimer, type Timer } from './waiting.js';
+import { Condition, defer, handled, nextTask, watchProgress } from './waiting.js';
 
-/** How long a running loop may go on replying to the last messages of a peer that has closed. */
-const REPLY_GRACE_MS = 1000;
-const CLOSE_FRAME_BYTES = 1 + TAG_BYTES;
+/** With `keepAlive`, a peer is dead after this many periods of silence. Each ends with a ping. */
+const SILENT_PERIODS = 3;
 
 /** What a finished handshake leaves. */
 export interface Session {
   readonly protocolName: string;
   readonly handshakeHash: OwnedBytes;
+  readonly localPublicKey: OwnedBytes | undefined;
   readonly peerPublicKey: OwnedBytes | undefined;
   readonly sending: CipherState;
   readonly receiving: CipherState;
@@ -36,179 +37,295 @@ export interface Session {
 export function asKemError(cause: unknown): KemError {
   if (cause instanceof KemError) return cause;
   const reason = cause instanceof Error ? cause.message : 'an unknown error';
-  return new KemError('ERR_CONNECTION_LOST', `The channel failed with ${reason}`, { cause });
+  return connectionLost(`The channel failed with ${reason}`, cause);
 }
 
-/** A channel after its handshake: one loop reads records, and another writes them. */
-export class OpenChannel implements Channel {
-  readonly protocolName: string;
-  readonly handshakeHash: OwnedBytes;
-  readonly peerPublicKey: OwnedBytes | undefined;
+function closedError(state: string): KemError {
+  return new KemError('ERR_CHANNEL_CLOSED', `Cannot send: the channel is ${state}`);
+}
+
+/**
+ * A channel after its handshake. One loop reads records and the outbox writes them. Whatever either
+ * of them or the application changes, `#advance` decides what follows. A channel ends cleanly once
+ * both closes have passed and there is a receipt for every message that it sent.
+ */
+export class OpenChannel {
+  readonly inbox: Inbox;
   readonly #link: Link;
   readonly #session: Session;
-  readonly #limits: Limits;
-  readonly #inbox: Inbox;
-  /** The first entry is being written. */
-  readonly #outbox = new Fifo<{ records: Uint8Array[]; sent: Deferred<void> }>();
-  readonly #closed = defer();
-  readonly #stopWatching: () => void;
-  readonly #reading: Promise<void>;
+  readonly #conduct: Conduct;
+  readonly #joiner: MessageJoiner;
+  readonly #outbox: Outbox;
+  readonly #delivery: Delivery;
+  readonly #flow: FlowControl | undefined;
+  readonly #room = new Condition();
+  readonly #done = defer();
+  readonly #stopWatchingSignal: () => void;
+  #stopKeepAlive: (() => void) | undefined;
+  #stopCloseTimeout: (() => void) | undefined;
+  #answer: CloseAnswer | undefined;
   #state: 'open' | 'closing' | 'closed' | KemError = 'open';
-  #closeSent: Deferred<void> | undefined;
-  #timer: Timer | undefined;
+  #hasPeerClosed = false;
+  #wasFirstToClose = false;
+  /** The link's ending, once every frame before it has been read. */
+  #ending: KemError | undefined;
+  /** Counts records of messages that came, and messages that the application took. */
+  #steps = 0;
 
-  constructor(link: Link, session: Session, limits: Limits, signal: AbortSignal | undefined) {
-    this.protocolName = session.protocolName;
-    this.handshakeHash = session.handshakeHash;
-    this.peerPublicKey = session.peerPublicKey;
+  constructor(link: Link, session: Session, conduct: Conduct) {
+    const { closeTimeout, maxBufferedBytes, maxMessageBytes } = conduct.limits;
+    this.#stopWatchingSignal = watchAbort(conduct.signal, (error) => this.#finish(error, true));
     this.#link = link;
     this.#session = session;
-    this.#limits = limits;
-    this.#inbox = new Inbox(limits.maxBufferedBytes);
-    this.#stopWatching = watchAbort(signal, (error) => {
-      this.#inbox.abort(error);
-      this.#finish(error);
+    this.#conduct = conduct;
+    this.#joiner = new MessageJoiner(maxMessageBytes);
+    this.inbox = new Inbox(maxBufferedBytes, {
+      taken: () => this.#onTaken(),
+      loopEnded: () => this.#advance(),
     });
-    link.ended.then(this.#inbox.changed.notify);
-    this.#reading = this.#read().catch((error) => this.#finish(asKemError(error)));
+    const wake = (): void => this.#outbox.wake();
+    // A message that is still being joined counts only behind others, so that one always fits.
+    const held = (): number => this.inbox.held && this.inbox.held + this.#joiner.length;
+    this.#flow = conduct.flowControl ? new FlowControl(maxBufferedBytes, held, wake) : undefined;
+    this.#delivery = new Delivery(closeTimeout, link.canPing && !this.#flow ? link : undefined);
+    this.#outbox = new Outbox(link, session.sending, this.#delivery, this.#flow, {
+      messageSent: () => this.#answer?.restart(),
+      idle: () => this.#advance(),
+      // Frames that came before the link ended are still owed to the reader, which then decides.
+      failed: (error) => link.ending || this.#finish(asKemError(error)),
+    });
+    if (this.#flow) wake();
+    else link.onPong = (mark) => this.#confirm(mark);
+    if (conduct.keepAlive) this.#keepAlive(conduct.keepAlive);
+    link.ended.then(this.#room.notify);
+    this.#read().catch((error) => {
+      if (error !== link.ending) return this.#finish(asKemError(error));
+      this.#ending = error;
+      this.#advance();
+    });
   }
 
-  [Symbol.asyncIterator](): AsyncIterator<Message> {
-    return this.#inbox.iterate();
+  /** Settles as `close` does, but does not begin it. */
+  get done(): Promise<void> {
+    return this.#done.promise;
   }
 
-  send(message: Bytes | string): Promise<void> {
+  send(message: unknown): Promise<void> {
     const state = this.#state;
     if (state !== 'open') {
-      const closed = () =>
-        new KemError('ERR_CHANNEL_CLOSED', `Cannot send: the channel is ${state}`);
-      return handled(Promise.reject(typeof state === 'string' ? closed() : state));
+      return handled(Promise.reject(typeof state === 'string' ? closedError(state) : state));
     }
+    let drafts: Uint8Array[];
     try {
-      return this.#enqueue(splitMessage(message, this.#limits.maxMessageBytes)).promise;
+      drafts = splitMessage(message, this.#conduct.limits.maxMessageBytes);
     } catch (error) {
       // Not marked as handled: the channel goes on, so nothing else would show the lost message.
       return Promise.reject(error);
     }
+    const sent = this.#outbox.add(drafts);
+    this.inbox.unanswered = 0;
+    this.#advance();
+    return sent;
   }
 
   close(): Promise<void> {
     if (this.#state === 'open') {
       this.#state = 'closing';
+      this.#dropAnswer();
       this.#watchClosing();
-      this.#closeSent = this.#enqueue([draftRecord(RecordType.Close)]);
-      handled(Promise.all([this.#closeSent.promise, this.#reading]).then(() => this.#finish()));
+      this.#outbox.addClose();
+      this.#advance();
     }
-    return this.#closed.promise;
+    return this.done;
+  }
+
+  abort(reason: unknown): void {
+    this.#finish(abortError(reason), true);
   }
 
   get #isOver(): boolean {
     return this.#state !== 'open' && this.#state !== 'closing';
   }
 
-  /** Returns on the peer's close, or when the channel is over. */
+  /** Returns when the channel is over, and throws when the link has ended or the peer is at fault. */
   async #read(): Promise<void> {
-    const link = this.#link;
-    const inbox = this.#inbox;
-    const joiner = new MessageJoiner(this.#limits.maxMessageBytes);
+    const flow = this.#flow;
     for (;;) {
-      const record = await openRecord(this.#session.receiving, await link.receive());
+      const frame = await this.#link.receive();
+      if (this.#hasPeerClosed && !flow) continue;
+      const record = await openRecord(this.#session.receiving, frame);
       if (this.#isOver) return;
-      if (isBare(record, RecordType.Close) && !joiner.isMidMessage) break;
-      const joined = joiner.add(record);
-      if (!joined) continue;
-      if (!inbox.hasRoomFor(joined.length)) await this.#makeRoom(joined.length);
-      if (this.#isOver) return;
-      inbox.add(joined.message, joined.length);
+      if (flow?.readControl(record)) {
+        this.#confirm(flow.acknowledged);
+      } else if (this.#hasPeerClosed) {
+        throw unexpectedRecord(record, 'only credits and pings after a close');
+      } else if (isBare(record, RecordType.Close) && !this.#joiner.isMidMessage) {
+        this.#onPeerClose();
+      } else {
+        this.#steps++;
+        flow?.admit(costOfRecord(record));
+        const joined = this.#joiner.add(record);
+        if (joined && !flow && !this.inbox.hasRoomFor(joined.length)) {
+          await this.#makeRoom(joined.length);
+          if (this.#isOver) return;
+        }
+        if (joined) this.inbox.add(joined.message, joined.length);
+        flow?.noteChange();
+      }
     }
-    this.#session.receiving.destroy();
-    inbox.end('closed');
-    this.#answerClose();
   }
 
   async #makeRoom(length: number): Promise<void> {
     const link = this.#link;
-    const inbox = this.#inbox;
     if (link.canPause) {
-      // While this waits, the link fills up and pauses the socket. Once it ends, little is left.
-      while (!inbox.hasRoomFor(length) && !link.ending) await inbox.changed.wait();
+      // While this waits, the link fills up and pauses the transport. Once it ends, little is left.
+      while (!this.inbox.hasRoomFor(length) && !link.ending) await this.#room.wait();
       return;
     }
     // A burst of frames can outrun a loop that is not slow at all.
     await nextTask();
-    if (inbox.hasRoomFor(length)) return;
+    if (this.inbox.hasRoomFor(length)) return;
     throw new KemError(
       'ERR_BUFFER_FULL',
-      `At most ${this.#limits.maxBufferedBytes} bytes may wait unread (maxBufferedBytes), and the peer sent more`,
+      `At most ${this.#conduct.limits.maxBufferedBytes} bytes may wait unread (maxBufferedBytes), and the peer sent more. With flowControl on both sides it would wait.`,
     );
   }
 
-  async #answerClose(): Promise<void> {
-    const inbox = this.#inbox;
-    // The close may have come right behind the handshake, before a loop could begin.
-    if (!inbox.isEmpty && !inbox.isBeingRead) await nextTask();
-    if (this.#state === 'open' && inbox.isBeingRead) {
-      this.#timer = setTimeout(() => this.close(), REPLY_GRACE_MS);
-      while (this.#state === 'open' && inbox.isBeingRead) await inbox.changed.wait();
+  #onTaken(): void {
+    if (this.#isOver) return;
+    this.#steps++;
+    this.#room.notify();
+    if (this.#flow) {
+      this.#flow.noteChange();
+      // The peer will hear of this, so it goes on waiting.
+      this.#answer?.restart();
     }
-    this.close();
+    this.#answer?.check();
   }
 
-  #enqueue(records: Uint8Array[]): Deferred<void> {
-    const sent = defer();
-    const idle = !this.#outbox.first;
-    this.#outbox.push({ records, sent });
-    if (idle) this.#write();
-    return sent;
+  #onPeerClose(): void {
+    const { allowHalfOpen, limits } = this.#conduct;
+    this.#hasPeerClosed = true;
+    this.#steps++;
+    this.#wasFirstToClose = this.#outbox.close === 'written';
+    if (!this.#flow) this.#session.receiving.destroy();
+    this.#flow?.flush();
+    this.inbox.end('closed');
+    if (this.#state === 'open' && !allowHalfOpen) {
+      const answer = (): unknown => this.close();
+      this.#answer = new CloseAnswer(this.inbox, this.#outbox, limits.closeTimeout, answer);
+    }
+    this.#advance();
   }
 
-  async #write(): Promise<void> {
+  #dropAnswer(): void {
+    this.#answer?.stop();
+    this.#answer = undefined;
+  }
+
+  #confirm(amount: number): void {
+    this.#delivery.confirm(amount);
+    this.#advance();
+  }
+
+  #advance(): void {
+    if (this.#isOver) return;
     const outbox = this.#outbox;
-    try {
-      for (let entry = outbox.first; entry; entry = outbox.first) {
-        for (const record of entry.records) {
-          await this.#link.send(await sealRecord(this.#session.sending, record));
-        }
-        outbox.shift()?.sent.resolve();
-      }
-    } catch (error) {
-      // Frames that came before the link ended are still owed to the reader.
-      if (this.#link.ending) await this.#reading;
-      // If that ended on the peer's close, the peer merely left without waiting for ours.
-      const lostNothing = this.#link.ending && outbox.first?.sent === this.#closeSent;
-      this.#finish(lostNothing ? undefined : asKemError(error));
+    const delivery = this.#delivery;
+    const isAllConfirmed = !outbox.hasMessages && delivery.confirmed === delivery.sent;
+    const haveBothClosed = this.#hasPeerClosed && outbox.close === 'written';
+    if (this.#ending) {
+      this.#stopKeepAlive?.();
+      // Without flow control, the last receipt is that the peer hangs up in order.
+      const hasReceipt = haveBothClosed && !this.#flow && this.#link.hangUp === 'orderly';
+      const isNothingLost = this.#hasPeerClosed && (isAllConfirmed || hasReceipt);
+      if (isNothingLost && this.#state === 'closing') this.#finish();
+      else if (!isNothingLost || this.#conduct.allowHalfOpen) this.#finish(this.#ending);
+    } else if (haveBothClosed && !outbox.isWriting) {
+      if (isAllConfirmed) this.#finish();
+      else if (!this.#flow) this.#hangUpWhenSafe();
     }
+    this.#answer?.check();
   }
 
-  /** Gives up once a whole `closeTimeout` passes in which the socket gets nothing out. */
+  /**
+   * A WebSocket that was told to close soon drops what it has not delivered. So a side that answered
+   * a close with much data on its way leaves it to the peer to hang up first.
+   */
+  #hangUpWhenSafe(): void {
+    const delivery = this.#delivery;
+    if (delivery.awaitsPong || !(this.#wasFirstToClose || delivery.isNearlyDone)) return;
+    this.#stopKeepAlive?.();
+    this.#link.close();
+  }
+
+  #keepAlive(period: number): void {
+    const link = this.#link;
+    let pausedPeriods = 0;
+    // A paused link hears nothing, which is no fault of the peer's.
+    const heard = (): number => {
+      if (link.isPaused) {
+        pausedPeriods++;
+        link.ping(this.#delivery.sent);
+      }
+      return link.timesHeard + pausedPeriods;
+    };
+    this.#stopKeepAlive = this.#watch(period, heard, SILENT_PERIODS, 'keepAlive', () => {
+      if (this.#flow) this.#flow.ping();
+      else link.ping(this.#delivery.sent);
+    });
+  }
+
+  /** Progress is anything that moves a message along, in either direction. Pings alone are none. */
   #watchClosing(): void {
-    const { closeTimeout } = this.#limits;
-    const before = this.#link.progress;
-    clearTimeout(this.#timer);
-    this.#timer = startTimer(closeTimeout, () => {
-      // The close record itself is not progress.
-      if (this.#link.progress - before > CLOSE_FRAME_BYTES) return this.#watchClosing();
-      const message = `The peer did not answer the close within ${closeTimeout} ms (closeTimeout)`;
+    const progress = (): number =>
+      Math.min(this.#link.bytesOut, this.#outbox.endOfMessages) +
+      this.#delivery.confirmed +
+      (this.#flow?.timesMoved ?? 0) +
+      this.#steps;
+    const { closeTimeout } = this.#conduct.limits;
+    this.#stopCloseTimeout = this.#watch(closeTimeout, progress, 1, 'closeTimeout');
+  }
+
+  /** Fails after `periods` without progress, and as many more as data on its way can explain. */
+  #watch(
+    period: number,
+    progress: () => number,
+    periods: number,
+    option: 'keepAlive' | 'closeTimeout',
+    prod?: () => void,
+  ): () => void {
+    let spare = 0;
+    return watchProgress(period, progress, (silent) => {
+      // With flow control the peer reports every record, so none is hidden.
+      if (silent === 1 && !this.#flow) spare = this.#delivery.spareTimeouts;
+      if (silent < periods + spare) return prod?.();
+      const what = option === 'keepAlive' ? 'was silent' : 'did not answer the close';
+      const message = `The peer ${what} for ${silent * period} ms (${option})`;
       this.#finish(new KemError('ERR_TIMEOUT', message));
     });
   }
 
-  /** Erases the keys, lets go of the socket and settles every pending call. The first call decides. */
-  #finish(error?: KemError): void {
+  /** Erases the keys, lets go of the link and settles every pending call. The first call decides. */
+  #finish(error?: KemError, dropUnread = false): void {
     if (this.#isOver) return;
     this.#state = error ?? 'closed';
-    clearTimeout(this.#timer);
-    this.#stopWatching();
+    this.#stopWatchingSignal();
+    this.#stopKeepAlive?.();
+    this.#stopCloseTimeout?.();
+    this.#dropAnswer();
+    this.#flow?.stop();
     this.#session.sending.destroy();
     this.#session.receiving.destroy();
     if (error) {
-      this.#link.abort(error);
-      this.#inbox.end(error);
-      while (this.#outbox.first) this.#outbox.shift()?.sent.reject(error);
-      this.#closed.reject(error);
+      this.#link.abort(error, 'failed');
+      if (dropUnread) this.inbox.abort(error);
+      else this.inbox.end(error);
+      this.#outbox.rejectAll(error);
+      this.#done.reject(error);
     } else {
-      this.#link.close();
-      this.#closed.resolve();
+      this.#link.release(closedError('closed'));
+      this.#done.resolve();
     }
   }
 }

@@ -2,9 +2,10 @@ import { checkOptions, contentOf, requireKem } from '../arguments.js';
 import { requireBytes } from '../bytes.js';
 import { KemError, quote, wrongType } from '../errors.js';
 import { HASH_BYTES } from '../platform/primitives.js';
-import type { HandshakeSettings } from './handshake.js';
+import { bindFlowControl } from './flow-control.js';
+import type { HandshakeSettings, StaticKeys } from './handshake.js';
 import { PATTERNS } from './patterns.js';
-import { checkStaticKem, readKeyPair, readPublicKey } from './static-keys.js';
+import { checkStaticKem, readKeyPairs, readPublicKey } from './static-keys.js';
 import type { ChannelOptions } from './types.js';
 
 const PSK_BYTES = 32;
@@ -15,9 +16,9 @@ const DEFAULT_LIMITS = {
   maxMessageBytes: 16 << 20,
   maxBufferedBytes: 64 << 20,
 };
-export type Limits = Readonly<typeof DEFAULT_LIMITS>;
+type Limits = Readonly<typeof DEFAULT_LIMITS>;
 
-const OTHER_OPTIONS: readonly string[] = [
+const OPTIONS: readonly (keyof ChannelOptions)[] = [
   'pattern',
   'kem',
   'ephemeralKem',
@@ -28,10 +29,26 @@ const OTHER_OPTIONS: readonly string[] = [
   'prologue',
   'hash',
   'signal',
-] satisfies (keyof ChannelOptions)[];
+  'allowHalfOpen',
+  'flowControl',
+  'keepAlive',
+  'handshakeTimeout',
+  'closeTimeout',
+  'maxMessageBytes',
+  'maxBufferedBytes',
+];
 
-export interface Settings extends HandshakeSettings, Pick<ChannelOptions, 'verifyPeer' | 'signal'> {
+/** The settings that an open channel needs. */
+export interface Conduct extends Pick<ChannelOptions, 'signal' | 'keepAlive'> {
   readonly limits: Limits;
+  readonly allowHalfOpen: boolean;
+  readonly flowControl: boolean;
+}
+
+export interface Settings extends HandshakeSettings, Pick<ChannelOptions, 'verifyPeer'> {
+  /** This side's long-term keys, in the order in which they are tried. */
+  readonly keyPairs: readonly StaticKeys[];
+  readonly conduct: Conduct;
 }
 
 function invalid(message: string): KemError {
@@ -63,16 +80,36 @@ function checkKeyOptions(options: ChannelOptions, initiator: boolean): void {
   }
 }
 
-function readLimits(options: ChannelOptions): Limits {
+function readAmount(option: string, value: unknown): number | undefined {
+  if (value === undefined) return value;
+  if (typeof value !== 'number') throw wrongType(option, 'a number', value);
+  if (!(value > 0)) throw invalid(`${option} must be above 0, or Infinity, got ${value}`);
+  return value;
+}
+
+function readFlag(option: string, value: unknown = false): boolean {
+  if (typeof value === 'boolean') return value;
+  throw wrongType(option, 'a boolean', value);
+}
+
+function readConduct(options: ChannelOptions, canPing: boolean): Conduct {
+  const { signal } = options;
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
+    throw wrongType('signal', 'an AbortSignal', signal);
+  }
   const limits = { ...DEFAULT_LIMITS };
   for (const option of Object.keys(limits) as (keyof Limits)[]) {
-    const value = options[option];
-    if (value === undefined) continue;
-    if (typeof value !== 'number') throw wrongType(option, 'a number', value);
-    if (!(value > 0)) throw invalid(`${option} must be above 0, or Infinity, got ${value}`);
-    limits[option] = value;
+    limits[option] = readAmount(option, options[option]) ?? limits[option];
   }
-  return limits;
+  const allowHalfOpen = readFlag('allowHalfOpen', options.allowHalfOpen);
+  const flowControl = readFlag('flowControl', options.flowControl);
+  const keepAlive = readAmount('keepAlive', options.keepAlive);
+  if (keepAlive && keepAlive < Infinity && !flowControl && !canPing) {
+    throw invalid(
+      'keepAlive needs pings, which this transport cannot send; set flowControl on both sides, or use a socket from ws',
+    );
+  }
+  return { signal, limits, allowHalfOpen, flowControl, keepAlive };
 }
 
 function readPsks({ psk, pattern }: ChannelOptions): HandshakeSettings['psks'] {
@@ -86,10 +123,13 @@ function readPsks({ psk, pattern }: ChannelOptions): HandshakeSettings['psks'] {
 }
 
 /** Checks the options, and copies their bytes so that later changes to them have no effect. */
-export function readOptions(options: ChannelOptions, initiator: boolean): Settings {
-  checkOptions(options, [...OTHER_OPTIONS, ...Object.keys(DEFAULT_LIMITS)]);
+export function readOptions(given: ChannelOptions, initiator: boolean, canPing = false): Settings {
+  checkOptions(given, OPTIONS);
+  // Each is read once, so that a getter cannot pass a check with one value and supply another.
+  const options = {} as ChannelOptions & Record<string, unknown>;
+  for (const name of OPTIONS) options[name as string] = given[name];
   const { pattern, kem, ephemeralKem = kem, hash = 'SHA-256', prologue = '' } = options;
-  const { keyPair, peerPublicKey, verifyPeer, signal } = options;
+  const { keyPair, peerPublicKey, verifyPeer } = options;
   checkChoice('pattern', pattern, PATTERNS, '. The option psk selects the psk form of each.');
   checkChoice('hash', hash, HASH_BYTES);
   requireKem(kem, 'kem');
@@ -99,9 +139,8 @@ export function readOptions(options: ChannelOptions, initiator: boolean): Settin
   if (verifyPeer !== undefined && typeof verifyPeer !== 'function') {
     throw wrongType('verifyPeer', 'a function', verifyPeer);
   }
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
-    throw wrongType('signal', 'an AbortSignal', signal);
-  }
+  const conduct = readConduct(options, canPing);
+  const agreed = new Uint8Array(contentOf(prologue, 'prologue'));
   return {
     initiator,
     pattern,
@@ -109,10 +148,9 @@ export function readOptions(options: ChannelOptions, initiator: boolean): Settin
     ephemeralKem,
     hash,
     verifyPeer,
-    signal,
-    limits: readLimits(options),
-    prologue: new Uint8Array(contentOf(prologue, 'prologue')),
-    keyPair: keyPair === undefined ? undefined : readKeyPair(kem, keyPair),
+    conduct,
+    prologue: conduct.flowControl ? bindFlowControl(agreed) : agreed,
+    keyPairs: keyPair === undefined ? [] : readKeyPairs(kem, keyPair, pattern === 'pqNK'),
     pinned:
       peerPublicKey === undefined ? undefined : readPublicKey(kem, peerPublicKey, 'peerPublicKey'),
     // Last, so that no refusal leaves a copy of it behind.

@@ -1,6 +1,7 @@
 import { KemError } from '../errors.js';
+import type { HashName } from '../platform/primitives.js';
 import type { SchemeInfo } from '../types.js';
-import type { HashName, Pattern } from './types.js';
+import type { Pattern } from './types.js';
 
 export type Token = 'e' | 's' | 'ekem' | 'skem' | 'psk';
 

@@ -1,8 +1,9 @@
-// The record layer, as docs/guides/channel.md defines it. A record is a type byte and a body.
+// The record layer, as docs/reference/channel-wire.md defines it. A record is a type and a body.
 import { contentOf } from '../arguments.js';
 import { KemError } from '../errors.js';
 import { blankDraft, TAG_BYTES } from '../platform/primitives.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
+import { holdingCost } from './fifo.js';
 import type { Message } from './types.js';
 
 export enum RecordType {
@@ -11,6 +12,8 @@ export enum RecordType {
   Text,
   Part,
   Close,
+  Credit,
+  Ping,
 }
 
 const MAX_BODY_BYTES = MAX_FRAME_BYTES - TAG_BYTES - 1;
@@ -22,6 +25,15 @@ export function draftRecord(type: RecordType, body?: Uint8Array): Uint8Array {
   draft[0] = type;
   if (body) draft.set(body, 1);
   return draft;
+}
+
+/** What a record of a message counts against the sender's credit. */
+export function costOfRecord(record: Uint8Array): number {
+  return holdingCost(record.length - 1);
+}
+
+export function costOfDraft(draft: Uint8Array): number {
+  return costOfRecord(draft) - TAG_BYTES;
 }
 
 /** Whether this is a record of the given type with no body. */
@@ -70,6 +82,11 @@ export class MessageJoiner {
 
   constructor(limit: number) {
     this.#limit = limit;
+  }
+
+  /** The bytes of the message so far. */
+  get length(): number {
+    return this.#length;
   }
 
   get isMidMessage(): boolean {

@@ -3,7 +3,7 @@ import { asBytes, equalBytes, requireBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
 import { longTermObjection } from '../families/uses.js';
 import type { Kem, PublicKey, SecretKey } from '../types.js';
-import type { HandshakeSettings } from './handshake.js';
+import type { StaticKeys } from './handshake.js';
 
 export function checkStaticKem(kem: Kem): void {
   const reason = longTermObjection(kem);
@@ -36,7 +36,7 @@ export function readPublicKey(
 const matched = /* @__PURE__ */ new WeakMap<SecretKey, { scheme: string; bytes: Uint8Array }>();
 
 /** Halves that do not match would otherwise show only as wrong tags, and be blamed on the peer. */
-export function readKeyPair(kem: Kem, value: unknown): HandshakeSettings['keyPair'] {
+function readKeyPair(kem: Kem, value: unknown): StaticKeys {
   const { publicKey, secretKey } = (value ?? {}) as { publicKey?: unknown; secretKey?: SecretKey };
   if (!publicKey || !secretKey) {
     throw new KemError(
@@ -51,6 +51,23 @@ export function readKeyPair(kem: Kem, value: unknown): HandshakeSettings['keyPai
     matched.set(secretKey, { scheme: kem.name, bytes });
   }
   return { publicKey: bytes, secretKey };
+}
+
+/** A stranger's first message costs a decapsulation for each of them. */
+const MOST_KEY_PAIRS = 8;
+
+export function readKeyPairs(kem: Kem, value: unknown, mayBeList: boolean): StaticKeys[] {
+  if (!Array.isArray(value)) return [readKeyPair(kem, value)];
+  const { length } = value;
+  if (mayBeList && length >= 1 && length <= MOST_KEY_PAIRS) {
+    return Array.from({ length }, (_, index) => readKeyPair(kem, value[index]));
+  }
+  throw new KemError(
+    'ERR_INVALID_OPTION',
+    mayBeList
+      ? `keyPair must list 1 to ${MOST_KEY_PAIRS} key pairs, got ${length}`
+      : 'keyPair may be a list only for accept with pqNK; give one key pair',
+  );
 }
 
 function checkMatch(kem: Kem, publicKey: Uint8Array, secretKey: SecretKey): void {

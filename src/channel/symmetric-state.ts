@@ -1,6 +1,5 @@
-import { HASH_BYTES, type Primitives } from '../platform/primitives.js';
+import { HASH_BYTES, type HashName, type Primitives } from '../platform/primitives.js';
 import { CipherState } from './cipher-state.js';
-import type { HashName } from './types.js';
 
 type Block = Uint8Array;
 

@@ -1,9 +1,8 @@
+import type { HashName } from '../platform/primitives.js';
 import type { Bytes, Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
 
 /** `pqNN` authenticates nobody, `pqNK` the side that accepts, and `pqXX` both sides. */
 export type Pattern = 'pqNN' | 'pqNK' | 'pqXX';
-
-export type HashName = 'SHA-256' | 'SHA-512';
 
 type SocketEvent = 'open' | 'message' | 'error' | 'close';
 
@@ -13,20 +12,81 @@ export interface ChannelSocket {
   readonly bufferedAmount: number;
   binaryType: string;
   send(data: OwnedBytes): void;
-  close(code?: number): void;
+  close(code?: number, reason?: string): void;
   addEventListener(type: SocketEvent, listener: (event: unknown) => void): void;
   removeEventListener(type: SocketEvent, listener: (event: unknown) => void): void;
+  /** With both of these, a slow reader holds the sender back even without `flowControl`. */
+  pause?(): void;
+  resume?(): void;
 }
 
-/** Both sides must give the same `pattern`, schemes, `hash`, `psk` and `prologue`. */
+type PortEvent = 'message' | 'messageerror' | 'close';
+
+/** A `MessagePort`, of a browser or of Node. */
+export interface ChannelPort {
+  postMessage(message: unknown): void;
+  start(): void;
+  close(): void;
+  addEventListener(type: PortEvent, listener: (event: unknown) => void): void;
+  removeEventListener(type: PortEvent, listener: (event: unknown) => void): void;
+}
+
+/** A Node `Duplex` of bytes, such as a TCP or Unix socket. */
+export interface ChannelDuplex {
+  readonly destroyed: boolean;
+  readonly readableEnded: boolean;
+  readonly writableEnded: boolean;
+  readonly writableLength: number;
+  on(type: string, listener: (value: unknown) => void): unknown;
+  write(chunk: Uint8Array): unknown;
+  cork(): void;
+  uncork(): void;
+  end(done: () => void): unknown;
+  destroy(): unknown;
+  pause(): unknown;
+  resume(): unknown;
+  setNoDelay?(noDelay: boolean): unknown;
+}
+
+/** Web Streams of bytes, by their shape, since Node and the DOM declare different types for them. */
+export interface ChannelStreams {
+  readonly readable: {
+    readonly locked: boolean;
+    getReader(): {
+      read(): Promise<{ done: boolean; value?: unknown }>;
+      cancel(): Promise<void>;
+    };
+  };
+  readonly writable: {
+    readonly locked: boolean;
+    getWriter(): {
+      readonly closed: Promise<unknown>;
+      write(chunk: OwnedBytes): Promise<void>;
+      close(): Promise<void>;
+      abort(): Promise<void>;
+    };
+  };
+}
+
+export type ChannelTransport = ChannelSocket | ChannelPort | ChannelDuplex | ChannelStreams;
+
+export interface ChannelKeyPair {
+  publicKey: Bytes | PublicKey;
+  secretKey: SecretKey;
+}
+
+/** Both sides must give the same `pattern`, schemes, `hash`, `psk`, `prologue` and `flowControl`. */
 export interface ChannelOptions {
   pattern: Pattern;
   /** The scheme of the long-term keys, and of the per-connection key unless `ephemeralKem` is set. */
   kem: Kem;
   /** The scheme of the per-connection key. It may be one that is not `reusable`. */
   ephemeralKem?: Kem | undefined;
-  /** This side's long-term keys: for `accept` with pqNK, and for both sides with pqXX. */
-  keyPair?: { publicKey: Bytes | PublicKey; secretKey: SecretKey } | undefined;
+  /**
+   * This side's long-term keys: for `accept` with pqNK, and for both sides with pqXX. With pqNK it
+   * may be a list of up to eight, of which a client may pin any.
+   */
+  keyPair?: ChannelKeyPair | readonly ChannelKeyPair[] | undefined;
   /** The server's long-term key: for `connect` with pqNK. */
   peerPublicKey?: Bytes | PublicKey | undefined;
   /** For pqXX: says whether the peer's long-term key is trusted. Only `true` lets it in. */
@@ -39,7 +99,13 @@ export interface ChannelOptions {
   hash?: HashName | undefined;
   /** Aborts the handshake or, later, the channel. */
   signal?: AbortSignal | undefined;
-  /** Milliseconds for the socket to open and the handshake to end. The default is 10,000. */
+  /** The peer's close ends our loop, and we may send until our own `close`. */
+  allowHalfOpen?: boolean | undefined;
+  /** A slow reader holds the sender back on any transport. Both sides must set it. */
+  flowControl?: boolean | undefined;
+  /** Milliseconds of silence before a ping. Needs a socket from `ws`, or `flowControl`. */
+  keepAlive?: number | undefined;
+  /** Milliseconds for the transport to open and the handshake to end. The default is 10,000. */
   handshakeTimeout?: number | undefined;
   /** Milliseconds that closing may go without progress. The default is 10,000. */
   closeTimeout?: number | undefined;
@@ -60,10 +126,14 @@ export interface Channel extends AsyncIterable<Message> {
   readonly protocolName: string;
   /** The same on both sides and unique to this connection, for channel binding. Not a secret. */
   readonly handshakeHash: OwnedBytes;
+  /** This side's long-term key, if it has one. From a list, the one that the client pinned. */
+  readonly localPublicKey: OwnedBytes | undefined;
   /** The long-term key that the peer proved it holds, if the pattern gives it one. */
   readonly peerPublicKey: OwnedBytes | undefined;
-  /** Copies and queues a message at once. Resolves when the socket can take more. */
+  /** Copies and queues a message at once. Resolves when the transport can take more. */
   send(message: Bytes | string): Promise<void>;
-  /** Sends what is queued and an authenticated close. Resolves on the peer's own close. */
+  /** Sends what is queued and an authenticated close. Resolves once the peer has all and has closed. */
   close(): Promise<void>;
+  /** Fails the channel at once, dropping what is unsent or unread. The peer's loop throws. */
+  abort(reason?: unknown): void;
 }

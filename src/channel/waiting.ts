@@ -57,3 +57,26 @@ export function startTimer(milliseconds: number, expire: () => void): Timer | un
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
 }
+
+/**
+ * Reads `progress` once a period, and calls `silent` with the number of periods in a row in which it
+ * has not passed its best. Counting periods, not time, means that a process which was blocked or
+ * asleep reads its input before it blames the peer. Returns a function to stop watching.
+ */
+export function watchProgress(
+  period: number,
+  progress: () => number,
+  silent: (periods: number) => void,
+): () => void {
+  let best = progress();
+  let periods = 0;
+  const check = (): void => {
+    timer = startTimer(period, check);
+    const now = progress();
+    periods = now > best ? 0 : periods + 1;
+    best = Math.max(best, now);
+    if (periods > 0) silent(periods);
+  };
+  let timer = startTimer(period, check);
+  return () => clearTimeout(timer);
+}

@@ -1,21 +1,29 @@
 import { establish } from '../channel/establish.js';
-import type { Channel, ChannelOptions, ChannelSocket } from '../channel/types.js';
+import type { Channel, ChannelOptions, ChannelTransport } from '../channel/types.js';
 
-export type { Channel, ChannelOptions, ChannelSocket, Pattern } from '../channel/types.js';
+export { toStreams } from '../channel/streams.js';
+export type {
+  Channel,
+  ChannelOptions,
+  ChannelSocket,
+  ChannelTransport,
+  Message,
+  Pattern,
+} from '../channel/types.js';
 export { KemError, type KemErrorCode } from '../errors.js';
 
 /**
- * Opens an encrypted channel as the side that speaks first, usually the client. The socket may still
+ * Opens an encrypted channel as the side that speaks first, usually the client. The transport may still
  * be connecting. It belongs to the channel from now on, and is closed on any failure.
  */
-export function connect(socket: ChannelSocket, options: ChannelOptions): Promise<Channel> {
-  return establish(socket, options, true);
+export function connect(transport: ChannelTransport, options: ChannelOptions): Promise<Channel> {
+  return establish(transport, options, true);
 }
 
 /**
  * Answers a `connect`. Resolves once the peer has proved all that the pattern asks of it. Call it as
- * soon as the socket exists: a WebSocket drops messages that come while nobody listens.
+ * soon as the transport exists: a WebSocket drops messages that come while nobody listens.
  */
-export function accept(socket: ChannelSocket, options: ChannelOptions): Promise<Channel> {
-  return establish(socket, options, false);
+export function accept(transport: ChannelTransport, options: ChannelOptions): Promise<Channel> {
+  return establish(transport, options, false);
 }

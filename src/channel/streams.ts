@@ -1,0 +1,49 @@
+import { KemError, wrongType } from '../errors.js';
+import type { Bytes } from '../types.js';
+import type { Channel, Message } from './types.js';
+
+/** A method that gives what `close` would, without closing. Registered, for the package's copies. */
+export const DONE = /* @__PURE__ */ Symbol.for('lattice-kem.channel.done');
+
+/**
+ * Gives a channel's messages as Web Streams. Closing `writable` closes the channel; aborting it, or
+ * cancelling `readable`, aborts the channel. A failure of the channel errors both. Open the channel
+ * with `allowHalfOpen` if `writable` must outlast the peer's close.
+ */
+export function toStreams(channel: Channel): {
+  readable: ReadableStream<Message>;
+  writable: WritableStream<Bytes | string>;
+} {
+  if (typeof channel?.abort !== 'function' || !channel[Symbol.asyncIterator]) {
+    throw wrongType('The argument', 'a Channel', channel);
+  }
+  const messages = channel[Symbol.asyncIterator]();
+  const abort = (reason: unknown): void => channel.abort(reason);
+  const source: UnderlyingDefaultSource<Message> = {
+    async pull(controller) {
+      const { done, value } = await messages.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: abort,
+  };
+  const sink: UnderlyingSink<Bytes | string> = {
+    start(controller) {
+      // A stream calls `abort` only after a pending write, which may be waiting for the peer.
+      const { signal } = controller;
+      signal?.addEventListener('abort', () => abort(signal.reason));
+      (channel as { [DONE]?(): Promise<void> })[DONE]?.().catch((error) => controller.error(error));
+    },
+    write: (message) =>
+      channel.send(message).catch((error) => {
+        // The stream is now broken, and what it carried so far must not pass for the whole.
+        if (!(error instanceof KemError && error.code === 'ERR_CHANNEL_CLOSED')) abort(error);
+        throw error;
+      }),
+    close: () => channel.close(),
+    abort,
+  };
+  // Nothing is read ahead, so the channel's own limits are the only buffer.
+  const readable = new ReadableStream(source, { highWaterMark: 0 });
+  return { readable, writable: new WritableStream(sink) };
+}

@@ -1,0 +1,123 @@
+import { unshared } from '../../platform/primitives.js';
+import { MAX_FRAME_BYTES } from '../cipher-state.js';
+import type { ChannelSocket } from '../types.js';
+import {
+  FAILURE_CLOSURE,
+  failedWith,
+  type HangUp,
+  HIGH_WATER_BYTES,
+  NORMAL_CLOSURE,
+  type Transport,
+  type TransportEvents,
+} from './transport.js';
+
+const OPEN = 1;
+const CLOSED = 3;
+const NO_CODE_GIVEN = 1005;
+/** The reason of a close that is not a refusal. A standard socket cannot hang up without a code. */
+const RETRY = 'retry';
+
+/** What `ws` adds to the standard socket. */
+interface WsSocket extends ChannelSocket {
+  send(data: Uint8Array, options?: { compress: boolean }, written?: () => void): void;
+  terminate?(): void;
+  ping?(data: string): void;
+  pong?(): void;
+  on?(type: 'ping' | 'pong', listener: (data: unknown) => void): void;
+}
+
+interface SocketEvent {
+  data?: unknown;
+  error?: unknown;
+  code?: number;
+  reason?: string;
+}
+
+function hangUpOf({ code = NO_CODE_GIVEN, reason }: SocketEvent): HangUp {
+  if (code === NORMAL_CLOSURE || code === NO_CODE_GIVEN) return 'orderly';
+  return code === FAILURE_CLOSURE && reason !== RETRY ? 'failed' : 'dropped';
+}
+
+/** Each binary message is a frame. A class, since an object literal with getters is slow to make. */
+export class WebSocketTransport implements Transport {
+  readonly pause?: () => void;
+  readonly resume?: () => void;
+  readonly ping?: (mark: number) => void;
+  readonly #socket: WsSocket;
+  readonly #events: TransportEvents;
+
+  constructor(socket: WsSocket, events: TransportEvents) {
+    this.#socket = socket;
+    this.#events = events;
+    // `ws` would copy each Buffer to make an ArrayBuffer of it.
+    if (socket.binaryType !== 'nodebuffer') socket.binaryType = 'arraybuffer';
+    let paused = false;
+    if (socket.pause && socket.resume) {
+      this.pause = () => {
+        paused = true;
+        socket.pause?.();
+      };
+      this.resume = () => {
+        paused = false;
+        socket.resume?.();
+      };
+    }
+    if (socket.ping && socket.on) {
+      // Answers pile up at the peer of a paused socket, and `ws` hangs up at 60. A pong needs none.
+      this.ping = (mark) => (paused ? socket.pong?.() : socket.ping?.(String(mark)));
+      socket.on('ping', () => events.heard());
+      socket.on('pong', (data) => events.heard(Number(String(data))));
+    }
+    if (socket.readyState !== CLOSED) this.#listen();
+    if (socket.readyState > OPEN) events.end('dropped', 'was already closed');
+    else socket.resume?.();
+  }
+
+  get isOpen(): boolean {
+    return this.#socket.readyState === OPEN;
+  }
+
+  get bufferedAmount(): number {
+    return this.#socket.bufferedAmount;
+  }
+
+  write(frame: Uint8Array): void {
+    const socket = this.#socket;
+    if (socket.terminate) {
+      const mayFill = socket.bufferedAmount + MAX_FRAME_BYTES > HIGH_WATER_BYTES;
+      socket.send(frame, { compress: false }, mayFill ? this.#events.writable : undefined);
+    } else {
+      socket.send(unshared(frame));
+    }
+  }
+
+  close(): void {
+    if (this.#socket.readyState <= OPEN) this.#socket.close(NORMAL_CLOSURE);
+  }
+
+  abort(how: 'failed' | 'dropped'): void {
+    const socket = this.#socket;
+    if (socket.readyState <= OPEN) {
+      if (how === 'failed') socket.close(FAILURE_CLOSURE);
+      else socket.close(FAILURE_CLOSURE, RETRY);
+    }
+    if (socket.readyState !== CLOSED) socket.terminate?.();
+  }
+
+  /** The listeners stay until the socket has closed, because `ws` throws an error that has none. */
+  #listen(): void {
+    const socket = this.#socket;
+    const events = this.#events;
+    const handlers = {
+      open: events.writable,
+      message: ({ data }: SocketEvent) => events.frame(data),
+      error: ({ error }: SocketEvent = {}) => events.end('dropped', failedWith(error), error),
+      close(event: SocketEvent = {}) {
+        for (const [type, listener] of listeners) socket.removeEventListener(type, listener);
+        events.end(hangUpOf(event), `closed (code ${event.code})`);
+      },
+    };
+    const listeners = Object.entries(handlers) as Parameters<WsSocket['addEventListener']>[];
+    for (const [type, listener] of listeners) socket.addEventListener(type, listener);
+  }
+}
