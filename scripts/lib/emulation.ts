@@ -14,6 +14,10 @@ const PROCESSORS: Record<ArmBuild, string> = {
   neon: 'neoverse-n1',
 };
 
+export function isArmBuild(name: string): name is ArmBuild {
+  return name in PROCESSORS;
+}
+
 /** The command to put before a program. */
 export function onArm(build: ArmBuild): string[] {
   return [ARM_EMULATOR, '-L', '/usr/aarch64-linux-gnu', '-cpu', PROCESSORS[build]];

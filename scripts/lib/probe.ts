@@ -2,11 +2,11 @@
 // probes to reach single kernels, which the shipped binaries do not export.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import { buildObjects } from './addon.js';
 import { BUILDS, type BuildName } from './addon-targets.js';
 import { fingerprint, linkedSources } from './c-sources.js';
 import { BASELINE_FLAGS, compile, compileWasm, linkWasm, writeAtomically } from './compile.js';
+import { ARM_COMPILER, isArmBuild, onArm } from './emulation.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
 import { EMSCRIPTEN, ensureTool, findCompiler } from './toolchain.js';
@@ -46,9 +46,9 @@ function wasmProbe(path: string): Probe {
   };
 }
 
-function nativeProbe(path: string): Probe {
+function nativeProbe([program = '', ...args]: readonly string[]): Probe {
   return (name, { argument = 0, input, outputLength = 0 } = {}) => {
-    const child = spawnSync(path, [name, String(argument), String(outputLength)], {
+    const child = spawnSync(program, [...args, name, String(argument), String(outputLength)], {
       input: input ?? '',
       maxBuffer: 2 * BUFFER_BYTES,
     });
@@ -63,6 +63,32 @@ function nativeProbe(path: string): Probe {
   };
 }
 
+function probePath(sources: readonly string[], settings: readonly string[]): string {
+  return fromRoot('build/probes', fingerprint(settings, sources).slice(0, 16));
+}
+
+/** Links a program from the very objects of a build. Its driver alone needs a C library. */
+export async function linkNativeProbe(
+  sources: readonly string[],
+  build: BuildName | 'portable',
+  extraFlags: readonly string[],
+): Promise<string> {
+  const flags = [...(build === 'portable' ? [] : BUILDS[build]), ...extraFlags];
+  const objects = await buildObjects(
+    isArmBuild(build) ? 'linux-arm64' : 'linux-x64',
+    flags,
+    sources,
+  );
+  const compiler = isArmBuild(build) ? ARM_COMPILER : findCompiler();
+  if (!compiler) throw new Error('Native probes need gcc or clang.');
+  const driver = await compile(compiler, BASELINE_FLAGS, ['tests/kernels/probe/main.c']);
+  const path = probePath(sources, [build, ...extraFlags]);
+  await writeAtomically(path, (temporary) =>
+    run(compiler, ['-rdynamic', '-no-pie', ...objects, ...driver, '-ldl', '-o', temporary]),
+  );
+  return path;
+}
+
 /** Compiles a probe with the kernels that it includes, at release flags plus `extraFlags`. */
 export async function buildProbe(
   source: string,
@@ -70,25 +96,13 @@ export async function buildProbe(
   extraFlags: readonly string[] = [],
 ): Promise<Probe> {
   const sources = linkedSources([source]);
-  const key = fingerprint([target, ...extraFlags], sources).slice(0, 12);
-  const output = fromRoot('build/probes', `${basename(source, '.c')}-${target}-${key}`);
-
   if (target === 'wasm' || target === 'wasm-simd') {
-    const emcc = await ensureTool(EMSCRIPTEN);
     const objects = await compileWasm(target === 'wasm' ? 'scalar' : 'simd', sources, extraFlags);
-    await linkWasm(emcc, [], objects, output);
-    return wasmProbe(output);
+    const path = probePath(sources, [target, ...extraFlags]);
+    await linkWasm(await ensureTool(EMSCRIPTEN), [], objects, path);
+    return wasmProbe(path);
   }
-
   const build = target.replace('native-', '') as BuildName | 'portable';
-  const flags = [...(build === 'portable' ? [] : BUILDS[build]), ...extraFlags];
-  const objects = await buildObjects('linux-x64', flags, sources);
-  // Only the driver needs a C library, and so the system's compiler.
-  const compiler = findCompiler();
-  if (!compiler) throw new Error('Native probes need gcc or clang.');
-  const driver = await compile(compiler, BASELINE_FLAGS, ['tests/kernels/probe/main.c']);
-  await writeAtomically(output, (temporary) =>
-    run(compiler, ['-rdynamic', ...objects, ...driver, '-ldl', '-o', temporary]),
-  );
-  return nativeProbe(output);
+  const path = await linkNativeProbe(sources, build, extraFlags);
+  return nativeProbe([...(isArmBuild(build) ? onArm(build) : []), path]);
 }

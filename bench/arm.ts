@@ -1,0 +1,101 @@
+// What can be measured of the arm64 kernels without an ARM processor: executed instructions, and
+// the cycles that llvm-mca's models give them. Neither is a time.
+import { execFileSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
+import { llvmTool } from '../scripts/lib/compile.js';
+import { allSchemes } from '../src/families/catalog.js';
+import type { SchemeDefinition } from '../src/families/definition.js';
+import { buildPlugin, buildProgram, firstCall, profile, traceExchange } from './arm/trace.js';
+import { formatNumber, formatTable } from './lib/table.js';
+
+const USAGE = 'Usage: npm run bench:arm -- [--profile] [scheme...]';
+const SCHEMES = [
+  'ML-KEM-768',
+  'X-Wing',
+  'NewHope-1024-CCA',
+  'NewHope-USENIX',
+  'AKCN-E8-1024-Q7681-CCA',
+  'FrodoKEM-976-SHAKE',
+  'FrodoKEM-976-AES',
+];
+const GOAL = 1 / 3;
+
+/** Each is taken from the first call of a function in a scheme's exchange. */
+const KERNELS = [
+  ['Keccak-f, one state', 'X-Wing', /^keccak_permute$/],
+  ['Keccak-f, two states', 'ML-KEM-768', /^keccak_permute_lanes$/],
+  ['NTT, n = 256', 'ML-KEM-768', /^ntt_forward/],
+  ['NTT, n = 1024', 'NewHope-1024-CCA', /^ntt_forward/],
+] as const;
+const MODELS = { neon: ['neoverse-n1'], neon_sha3: ['neoverse-n2', 'neoverse-v1', 'neoverse-v2'] };
+
+function schemeNamed(name: string): SchemeDefinition {
+  const scheme = allSchemes.find((one) => one.name === name);
+  if (!scheme) throw new Error(`No scheme is named ${name}. ${USAGE}`);
+  return scheme;
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { profile: { type: 'boolean' } },
+});
+const schemes = (positionals.length ? positionals : SCHEMES).map(schemeNamed);
+const mca = await llvmTool('llvm-mca');
+await buildPlugin();
+const programs = {
+  portable: await buildProgram('neon', ['-U__ARM_NEON', '-U__ARM_FEATURE_AES']),
+  neon: await buildProgram('neon', []),
+  neon_sha3: await buildProgram('neon_sha3', []),
+};
+
+function countInstructions(scheme: SchemeDefinition): string[] {
+  const [portable = 0, ...builds] = Object.entries(programs).map(([build, program]) => {
+    const counts = profile(program, traceExchange(program, scheme));
+    const total = counts.reduce((sum, [, count]) => sum + count, 0);
+    const shares = counts
+      .slice(0, 8)
+      .map(([name, count]) => `${name} ${formatNumber((100 * count) / total)}%`);
+    if (values.profile) console.log(`${scheme.name}, ${build}: ${shares.join(', ')}\n`);
+    return total;
+  });
+  const cells = builds.flatMap((count) => [
+    formatNumber(count / 1000),
+    (count / portable).toFixed(2),
+  ]);
+  return [scheme.name, formatNumber(portable / 1000), ...cells];
+}
+
+/** Branches are left out: llvm-mca follows none, and charges a call 100 cycles. */
+function modelCycles(instructions: readonly string[], model: string): string {
+  const input = instructions
+    .filter((text) => !/^(b|bl?r?|b\.\w+|[ct]bn?z|ret)(\s|$)/.test(text))
+    .join('\n');
+  const args = [
+    '-mtriple=aarch64',
+    `-mcpu=${model}`,
+    '-mattr=+sha3',
+    '-iterations=1',
+    '-all-views=false',
+    '-summary-view',
+  ];
+  const report = execFileSync(mca, args, { input, encoding: 'utf8' });
+  return report.match(/^Total Cycles: +(\d+)/m)?.[1] ?? '';
+}
+
+function modelKernel([label, scheme, name]: (typeof KERNELS)[number]): string[] {
+  const cells = Object.entries(MODELS).flatMap(([build, models]) => {
+    const program = programs[build as keyof typeof MODELS];
+    const call = firstCall(program, traceExchange(program, schemeNamed(scheme)), name);
+    if (call.length === 0) throw new Error(`${scheme} calls no function like ${name}.`);
+    return [String(call.length), ...models.map((model) => modelCycles(call, model))];
+  });
+  return [label, ...cells];
+}
+
+const counts = schemes.map(countInstructions);
+console.log(
+  `Thousands of instructions in one exchange. The goal is a ratio of ${GOAL.toFixed(2)} or less.`,
+);
+console.log(formatTable([['', 'portable', 'neon', 'ratio', 'neon_sha3', 'ratio'], ...counts]));
+console.log("\nOne call: a build's instructions, then their cycles in llvm-mca's models.");
+console.log(formatTable([['', ...Object.entries(MODELS).flat(2)], ...KERNELS.map(modelKernel)]));
