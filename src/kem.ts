@@ -13,6 +13,7 @@ import {
   type SecretState,
   secretStateOf,
 } from './key-objects.js';
+import type { Lender } from './lending.js';
 import { fillRandom } from './random.js';
 import type { Encapsulation, ImportOptions, Kem, KeyPair } from './types.js';
 
@@ -50,7 +51,7 @@ function wantsTable(options: ImportOptions | number | undefined): boolean {
  * that can run the caller's code (options, key objects, the random source), and only then takes its
  * views of the bytes and begins to work.
  */
-export function createKem(traits: KemTraits, engine: Engine): Kem {
+export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): Kem {
   const { name, lengths, reusable, storedAsSeed } = traits;
   const freshSeed = new Uint8Array(lengths.seed);
   const freshCoins = new Uint8Array(lengths.coins);
@@ -112,15 +113,12 @@ export function createKem(traits: KemTraits, engine: Engine): Kem {
     }
   }
 
-  function keyPair(seed: Uint8Array, table?: Table): KeyPair {
-    const [publicKey, state] = derive(seed, table);
-    return { publicKey, secretKey: createSecretKey(state) };
-  }
-
   function generateKeyPair(table?: Table): KeyPair {
     fillRandom(freshSeed);
     try {
-      return keyPair(freshSeed, table);
+      const [publicKey, state] = derive(freshSeed, table);
+      const held = lender && !table ? lender.lend(state, freshSeed) : state;
+      return { publicKey, secretKey: createSecretKey(held) };
     } finally {
       freshSeed.fill(0);
     }
@@ -145,7 +143,10 @@ export function createKem(traits: KemTraits, engine: Engine): Kem {
 
     generateKeyPair: () => generateKeyPair(),
 
-    keyPairFromSeed: (seed) => keyPair(checkSeed(seed)),
+    keyPairFromSeed(seed) {
+      const [publicKey, state] = derive(checkSeed(seed));
+      return { publicKey, secretKey: createSecretKey(state) };
+    },
 
     getPublicKey(secretKey) {
       const prepared = livePrepared(secretState(secretKey, 'first'));

@@ -7,11 +7,13 @@ import { KemError, quote, wrongType } from './errors.js';
 import type { Family, SchemeDefinition } from './families/definition.js';
 import { findScheme } from './families/lookup.js';
 import { createKem } from './kem.js';
+import { Lender } from './lending.js';
 import type { Backend, Kem, LoadOptions, SchemeInfo } from './types.js';
 
 const BACKENDS: readonly Backend[] = ['native-avx2', 'native-neon', 'wasm-simd', 'wasm'];
+const LARGE_KEY_BYTES = 4096;
 
-/** A `Kem` has no state, and its kernel memory is never freed, so each is made once per host. */
+/** A `Kem`'s kernel memory is never freed, so each is made once per host. */
 const loaded = new WeakMap<Host, Map<string, Kem>>();
 
 export function cachedKem(host: Host, name: string, create: () => Kem): Kem {
@@ -44,7 +46,11 @@ export function readLoadOptions(
 }
 
 function kemOn(host: Host, scheme: SchemeDefinition): Kem {
-  return cachedKem(host, scheme.name, () => createKem(scheme, new KernelEngine(host, scheme)));
+  // A single-use key frees its own buffer, and a large one would take too long to make again.
+  const lends = scheme.reusable && scheme.lengths.publicKey < LARGE_KEY_BYTES;
+  return cachedKem(host, scheme.name, () =>
+    createKem(scheme, new KernelEngine(host, scheme), lends ? new Lender() : undefined),
+  );
 }
 
 export async function loadScheme(

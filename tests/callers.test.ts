@@ -148,3 +148,27 @@ describe('a shim for getRandomValues', () => {
     expect(seed()).not.toEqual(new Uint8Array(64).fill(7));
   });
 });
+
+test.each(['ML-KEM-512', 'X-Wing', 'NewHope-512-CCA'])(
+  'generated keys of %s work and can be destroyed, however many are made after them',
+  async (name) => {
+    const kem = await loadKem(name, { backend: 'wasm-simd' });
+    const live = [];
+    for (const [step, choice] of seededBytes(name, 1500).entries()) {
+      // Long runs of new keys first, so that loans end before their keys are used.
+      if (step < 40 || choice < 200) live.push(kem.generateKeyPair());
+      else {
+        const index = choice % 2 ? live.length - 1 : (choice * step) % live.length;
+        const { publicKey, secretKey } = live[index];
+        const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
+        if (choice % 3) expect(kem.decapsulate(ciphertext, secretKey)).toEqual(sharedSecret);
+        if (choice % 5 > 1) continue;
+        live.splice(index, 1)[0].secretKey.destroy();
+        expect(() => secretKey.export()).toThrow(coded('ERR_KEY_DESTROYED'));
+      }
+    }
+    for (const { publicKey, secretKey } of live) {
+      expect(Buffer.compare(kem.getPublicKey(secretKey), publicKey)).toBe(0);
+    }
+  },
+);

@@ -46,6 +46,10 @@ function flavoured({ addon, moduleExtension }: Flavour): Plugin {
   return {
     name: 'flavour',
     setup(plugin) {
+      // Next.js's edge runtime has a `process` whose functions all throw.
+      if (moduleExtension === '.wasm?module') {
+        plugin.initialOptions.define = { 'globalThis.process': 'undefined' };
+      }
       plugin.onResolve({ filter: /\.wasm$/ }, ({ path, kind }) => {
         // Node would spend most of a millisecond on one more file, even if it then ran the addon.
         if (addon && kind === 'import-statement') return undefined;
