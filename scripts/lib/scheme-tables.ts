@@ -61,7 +61,7 @@ function tables(): string[] {
   return allGroups().flatMap(({ label, sets }) => {
     const names = sets.flatMap((set) => set.schemes.map(({ name }) => name));
     const members = schemes.filter(({ name }) => names.includes(name));
-    return [`### ${label}`, markdownTable(members.map(row))];
+    return [`## ${label}`, markdownTable(members.map(row))];
   });
 }
 

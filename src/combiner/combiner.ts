@@ -1,4 +1,4 @@
-// The generic hybrid that docs/reference/hybrids.md defines. The kernels do the arithmetic and the hashing;
+// The generic hybrid that docs/reference/formats.md defines. The kernels do the arithmetic and the hashing;
 // this file only moves bytes between them, and wipes its copies.
 import type { Host, Region } from '../backends/host.js';
 import { asciiBytes, concatBytes } from '../bytes.js';

@@ -60,28 +60,37 @@ describe('esbuild', () => {
   });
 });
 
-test.each([
-  ['ml-kem', 'ML-KEM-768', 20_000],
-  ['hybrid', 'X-Wing', 30_000],
-  ['newhope', 'NewHope-1024-CCA', 30_000],
-  ['akcn', 'AKCN-E8-512-Q3329-CCA', 30_000],
-  ['frodo', 'FrodoKEM-640-AES', 30_000],
-])('lattice-kem/%s gives a SIMD browser %s in %i gzipped bytes', async (family, name, budget) => {
-  project.write('size.mjs', `export * from 'lattice-kem/${family}';`);
-  const files = await bundle('size.mjs', { format: 'esm', splitting: true, minify: true });
-  const fetched = [...files].filter(([file]) => !file.includes('.scalar-'));
-  expect(files.size - fetched.length).toBe(1);
-  const bytes = fetched.reduce((sum, [, text]) => sum + gzipSync(text, { level: 9 }).length, 0);
-  if (process.env.SHOW_SIZES) console.log(`lattice-kem/${family}: ${bytes} bytes`);
-  expect(bytes).toBeLessThanOrEqual(budget);
+const gzipped = (files) =>
+  [...files].reduce((sum, [, text]) => sum + gzipSync(text, { level: 9 }).length, 0);
 
-  // The files that were counted are enough, and the one that was not is asked for only on need.
-  deploy(family, fetched);
-  const program = `import { loadKem } from './${family}/size.mjs';
-    const scalar = await loadKem('${name}', { backend: 'wasm' }).catch((error) => error.message);
-    console.log(JSON.stringify([(await loadKem('${name}')).backend, scalar]));`;
-  expect(await project.node('--input-type=module', '--eval', program)).toEqual([
-    'wasm-simd',
-    expect.stringMatching(/failed to load.*every chunk/),
-  ]);
-});
+test.each([
+  ['ml-kem', 'ML-KEM-768', 17_000, 36_000],
+  ['hybrid', 'X-Wing', 25_000, 52_000],
+  ['nist-hybrid', 'MLKEM768-P256', 30_000, 60_000],
+  ['newhope', 'NewHope-1024-CCA', 30_000, 60_000],
+  ['akcn', 'AKCN-E8-512-Q3329-CCA', 30_000, 60_000],
+  ['frodo', 'FrodoKEM-640-AES', 30_000, 60_000],
+])(
+  'lattice-kem/%s gives a SIMD browser %s in %i gzipped bytes, or %i without splitting',
+  async (family, name, budget, oneFileBudget) => {
+    project.write('size.mjs', `export * from 'lattice-kem/${family}';`);
+    const options = { format: 'esm', minify: true };
+    const files = await bundle('size.mjs', { ...options, splitting: true });
+    const fetched = [...files].filter(([file]) => !file.includes('.scalar-'));
+    expect(files.size - fetched.length).toBe(1);
+    const [bytes, oneFile] = [fetched, await bundle('size.mjs', options)].map(gzipped);
+    if (process.env.SHOW_SIZES) console.log(`lattice-kem/${family}: ${bytes}, ${oneFile} bytes`);
+    expect(bytes).toBeLessThanOrEqual(budget);
+    expect(oneFile).toBeLessThanOrEqual(oneFileBudget);
+
+    // The files that were counted are enough, and the one that was not is asked for only on need.
+    deploy(family, fetched);
+    const program = `import { loadKem } from './${family}/size.mjs';
+      const scalar = await loadKem('${name}', { backend: 'wasm' }).catch((error) => error.message);
+      console.log(JSON.stringify([(await loadKem('${name}')).backend, scalar]));`;
+    expect(await project.node('--input-type=module', '--eval', program)).toEqual([
+      'wasm-simd',
+      expect.stringMatching(/failed to load.*every chunk/),
+    ]);
+  },
+);
