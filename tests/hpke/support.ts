@@ -1,5 +1,5 @@
 import { encapsulateWithCoins } from 'lattice-kem/hazmat';
-import { afterEach, beforeEach, describe, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, vi } from 'vitest';
 
 export const hex = (bytes) => Buffer.from(bytes).toString('hex');
 export const unhex = (text) => new Uint8Array(Buffer.from(text, 'hex'));
@@ -52,3 +52,9 @@ export function describePlatforms(suite) {
     suite();
   });
 }
+
+export const failure = (code, message?) => ({
+  name: 'KemError',
+  code,
+  ...(message && { message: expect.stringMatching(message) }),
+});
