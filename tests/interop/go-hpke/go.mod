@@ -1,0 +1,3 @@
+module go-hpke
+
+go 1.26
