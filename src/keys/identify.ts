@@ -9,7 +9,7 @@ import type { Bytes, PublicKey, SchemeInfo } from '../types.js';
 import { isName, type KeyFormat } from './algorithms.js';
 import { openCertificate } from './certificate.js';
 import { findKeys, type KeyInput } from './detect.js';
-import type { Found, FoundKey, Kind } from './found.js';
+import type { Found, FoundKey, Role } from './found.js';
 import { withScratch } from './scratch.js';
 import { describe, partsOf } from './select.js';
 
@@ -36,18 +36,15 @@ function schemeOf(key: FoundKey, known: readonly SchemeInfo[]): string | undefin
   return `X25519+${scheme.name}`;
 }
 
-function choose(found: readonly Found[]): { scheme: KemName; kind: Exclude<Kind, 'encrypted'> } {
+type Choice = { kind: 'encrypted' } | { kind: Role | 'certificate'; scheme: KemName };
+
+function choose(found: readonly Found[]): Choice {
   // From the groups, since the families would bring every WebAssembly module into a bundle.
   const known = allGroups().flatMap(({ sets }) => sets.flatMap(({ schemes }) => schemes));
   for (const kind of PRECEDENCE) {
     const things = found.filter((thing) => thing.kind === kind).map(openCertificate);
     if (things.length === 0) continue;
-    if (kind === 'encrypted') {
-      throw new KemError(
-        'ERR_ENCRYPTED_KEY',
-        'Expected a key that names its scheme, got an encrypted secret key, which hides it; decrypt it with decryptSecretKey',
-      );
-    }
+    if (kind === 'encrypted') return { kind };
     const names = new Set(things.flatMap(({ key }) => (key && schemeOf(key, known)) ?? []));
     const [scheme] = names;
     if (names.size === 1) return { scheme: scheme as KemName, kind };
@@ -59,8 +56,8 @@ function choose(found: readonly Found[]): { scheme: KemName; kind: Exclude<Kind,
   throw new KemError('ERR_INVALID_KEY', `Expected a key for a scheme of lattice-kem, got ${got}`);
 }
 
-/** As `identifyKey`, but tells a certificate from a bare public key. */
-export function identifyFile(input: KeyInput) {
+/** As `identifyKey`, but certificates and encrypted keys are kinds of their own. */
+export function identifyFile(input: KeyInput): Choice & { format: KeyFormat } {
   return withScratch((scratch) => {
     const { format, found } = findKeys(input, scratch);
     return { ...choose(found), format };
@@ -72,7 +69,14 @@ export function identifyFile(input: KeyInput) {
  * kernel, so a reader may still find the key invalid.
  */
 export function identifyKey(input: KeyInput): KeyIdentity {
-  const { scheme, kind, format } = identifyFile(input);
+  const file = identifyFile(input);
+  if (file.kind === 'encrypted') {
+    throw new KemError(
+      'ERR_ENCRYPTED_KEY',
+      'Expected a key that names its scheme, got an encrypted secret key, which hides it; decrypt it with decryptSecretKey',
+    );
+  }
+  const { scheme, kind, format } = file;
   return { scheme, kind: kind === 'secret' ? kind : 'public', format };
 }
 

@@ -12,6 +12,7 @@ import { findKeys, type KeyInput } from './detect.js';
 import type { Found } from './found.js';
 import {
   BLOCK_BYTES,
+  type Encrypted,
   type Protection,
   readEncrypted,
   STRENGTH,
@@ -90,14 +91,15 @@ export async function encryptSecretKey(
   try {
     const cipherKey = await deriveKey(passphrase, protection);
     const sealed = await subtle().encrypt({ name: 'AES-CBC', iv: protection.iv }, cipherKey, plain);
-    const der = writeEncrypted(protection, new Uint8Array(sealed));
+    const der = writeEncrypted({ ...protection, sealed: new Uint8Array(sealed) });
     return withScratch((scratch) => writePem('ENCRYPTED PRIVATE KEY', der, scratch));
   } finally {
     plain.fill(0);
   }
 }
 
-function findEncrypted(input: KeyInput, scheme: string): [Protection, OwnedBytes] {
+/** `scheme` is for a message. */
+export function findEncrypted(input: KeyInput, scheme: string): Encrypted {
   return withScratch((scratch) => {
     const { found } = findKeys(input, scratch, 'encrypted');
     const [first, ...others] = found.filter(({ kind }) => kind === 'encrypted');
@@ -105,7 +107,7 @@ function findEncrypted(input: KeyInput, scheme: string): [Protection, OwnedBytes
     if (!first.fields) throw unsupported("OpenSSL's traditional encryption");
     const encrypted = readEncrypted(first.fields);
     const isSame = ({ fields }: Found) =>
-      fields?.[1] && equalBytes(fields[1].content, encrypted[1]);
+      fields?.[1] && equalBytes(fields[1].content, encrypted.sealed);
     if (others.every(isSame)) return encrypted;
     throw new KemError(
       'ERR_INVALID_KEY',
@@ -114,14 +116,11 @@ function findEncrypted(input: KeyInput, scheme: string): [Protection, OwnedBytes
   });
 }
 
-/** Gives the PKCS#8 inside, for the caller to wipe. `scheme` is for a message. */
+/** Gives the PKCS#8 inside, for the caller to wipe. */
 export async function decryptPkcs8(
-  input: KeyInput,
+  { sealed, ...protection }: Encrypted,
   passphrase: string,
-  scheme: string,
 ): Promise<Uint8Array> {
-  checkPassphrase(passphrase);
-  const [protection, sealed] = findEncrypted(input, scheme);
   const cipherKey = await deriveKey(passphrase, protection);
   let plain: Uint8Array | undefined;
   try {
@@ -145,7 +144,9 @@ export async function decryptSecretKey(
   input: KeyInput,
   passphrase: string,
 ): Promise<SecretKey> {
-  const plain = await decryptPkcs8(input, passphrase, requireStorable(kem, 'pem').name);
+  const { name } = requireStorable(kem, 'pem');
+  checkPassphrase(passphrase);
+  const plain = await decryptPkcs8(findEncrypted(input, name), passphrase);
   try {
     return readSecretKey(kem, plain);
   } finally {

@@ -53,6 +53,10 @@ export interface Protection {
   readonly iv: OwnedBytes;
 }
 
+export interface Encrypted extends Protection {
+  readonly sealed: OwnedBytes;
+}
+
 /** What we write. 600,000 is 0x0927c0. */
 export const STRENGTH = { hash: 'SHA-256', rounds: 600_000, keyBytes: 32 };
 const ROUNDS_AS_DER = [0x09, 0x27, 0xc0];
@@ -103,7 +107,7 @@ function readPbkdf2(identifier: Element | undefined, keyBytes: number) {
 }
 
 /** Copies what it returns. */
-export function readEncrypted(fields: readonly Element[]): [Protection, OwnedBytes] {
+export function readEncrypted(fields: readonly Element[]): Encrypted {
   const [identifier, { content: ciphertext }] = fields as [Element, Element];
   const [scheme, parameters] = readIdentifier(identifier);
   if (scheme !== PBES2) throw unsupported(`the older scheme ${scheme}`);
@@ -115,12 +119,12 @@ export function readEncrypted(fields: readonly Element[]): [Protection, OwnedByt
   if (ciphertext.length === 0 || ciphertext.length % BLOCK_BYTES !== 0) {
     throw malformed('an encrypted key of whole AES blocks', `${ciphertext.length} bytes`);
   }
-  const protection = { ...readPbkdf2(derivation, keyBytes), keyBytes, iv: iv.content.slice() };
-  return [protection, ciphertext.slice()];
+  const stretching = readPbkdf2(derivation, keyBytes);
+  return { ...stretching, keyBytes, iv: iv.content.slice(), sealed: ciphertext.slice() };
 }
 
 /** For a key that was encrypted at `STRENGTH`. */
-export function writeEncrypted({ salt, iv }: Protection, ciphertext: Uint8Array): Uint8Array {
+export function writeEncrypted({ salt, iv, sealed }: Encrypted): Uint8Array {
   const derivation = writeElement(
     SEQUENCE,
     writeElement(OCTET_STRING, salt),
@@ -133,5 +137,5 @@ export function writeEncrypted({ salt, iv }: Protection, ciphertext: Uint8Array)
     writeIdentifier(AES_256_CBC, writeElement(OCTET_STRING, iv)),
   );
   const identifier = writeIdentifier(PBES2, parameters);
-  return writeElement(SEQUENCE, identifier, writeElement(OCTET_STRING, ciphertext));
+  return writeElement(SEQUENCE, identifier, writeElement(OCTET_STRING, sealed));
 }

@@ -4,7 +4,7 @@ import { asciiBytes } from '../bytes.js';
 import { KemError } from '../errors.js';
 import type { Scratch } from './scratch.js';
 
-const LARGEST_INPUT = 1 << 20;
+export const LARGEST_INPUT = 1 << 20;
 export const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const SPACE = 0x20;

@@ -70,6 +70,8 @@ test.each([
   ['ML-KEM-768', ['MLKEM768', 'HPKE-12', 'HPKE-12-KE']],
   ['ML-KEM-1024', ['MLKEM1024', 'HPKE-13', 'HPKE-13-KE']],
   ['X-Wing', ['HPKE-9', 'HPKE-9-KE']],
+  ['MLKEM768-P256', ['HPKE-8', 'HPKE-8-KE']],
+  ['MLKEM1024-P384', ['HPKE-10', 'HPKE-10-KE']],
 ])('a JWK for %s is read under the names %j', async (scheme, names) => {
   const keys = await sample(scheme);
   for (const kind of ['public', 'secret']) {

@@ -1,0 +1,71 @@
+// Reads one command's arguments.
+import { parseArgs } from 'node:util';
+import { UsageError } from './report.js';
+
+const OPTIONS = {
+  output: { type: 'string', short: 'o' },
+  scheme: { type: 'string' },
+  format: { type: 'string' },
+  passphrase: { type: 'boolean' },
+  json: { type: 'boolean' },
+  to: { type: 'string' },
+  key: { type: 'string' },
+  kdf: { type: 'string' },
+  aead: { type: 'string' },
+  info: { type: 'string' },
+  aad: { type: 'string' },
+  'kem-id': { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+export type OptionName = keyof typeof OPTIONS;
+
+export type Options = {
+  readonly [Name in OptionName]?: (typeof OPTIONS)[Name]['type'] extends 'string'
+    ? string
+    : boolean;
+};
+
+export interface Command {
+  readonly options: readonly OptionName[];
+  /** What its one operand is called, if it takes one. */
+  readonly operand?: string;
+  /** The operand's value when it is left out. Without this it is required. */
+  readonly defaultOperand?: string;
+  run(options: Options, operand: string): Promise<void>;
+}
+
+export function parseCommandLine(
+  name: string,
+  command: Command,
+  args: string[],
+): [Options, string] {
+  const known = [...command.options, 'help'] as const;
+  const { values, positionals, tokens } = parseArgs({
+    args,
+    options: Object.fromEntries(known.map((option) => [option, OPTIONS[option]])),
+    allowPositionals: true,
+    tokens: true,
+  });
+  const options = values as Options;
+  if (options.help) return [options, ''];
+
+  // parseArgs keeps the last, so `--to a --to b` would leave one recipient out in silence.
+  const given = tokens.flatMap((token) => (token.kind === 'option' ? [token.name] : []));
+  const repeated = given.find((option, index) => given.indexOf(option) < index);
+  if (repeated) throw new UsageError(`${name} takes --${repeated} only once`);
+
+  const { operand, defaultOperand } = command;
+  if (positionals.length > (operand ? 1 : 0)) {
+    // The extra argument is not shown, since it may be a passphrase.
+    const hint = options.passphrase ? ', and --passphrase takes no value' : '';
+    throw new UsageError(`${name} takes ${operand ? `one ${operand}` : 'only options'}${hint}`);
+  }
+  const value = positionals[0] ?? defaultOperand;
+  return [options, operand ? required(value, name, `a ${operand}`) : ''];
+}
+
+export function required(value: string | undefined, command: string, what: string): string {
+  if (value) return value;
+  throw new UsageError(`${command} needs ${what}`);
+}

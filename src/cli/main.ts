@@ -1,0 +1,43 @@
+import { createRequire } from 'node:module';
+import { quote } from '../errors.js';
+import { type Command, parseCommandLine } from './command.js';
+import { print } from './files.js';
+import { HELP } from './help.js';
+import { convert, inspect, keygen, pubkey } from './key-commands.js';
+import { open, seal } from './message-commands.js';
+import { codeOf, tell, UsageError } from './report.js';
+import { analyze, schemes } from './scheme-commands.js';
+
+const COMMANDS = new Map<string, Command>(
+  Object.entries({ keygen, pubkey, inspect, convert, seal, open, schemes, analyze }),
+);
+
+/** From parseArgs, or from the library about a value that the command line gave it. */
+const USAGE_CODES = /^ERR_(PARSE_ARGS_|INVALID_OPTION|UNKNOWN_SCHEME)/;
+
+function run([name, ...args]: string[]): Promise<void> {
+  if (name === '--help' || name === '-h' || name === 'help') return print(HELP);
+  if (name === '--version') {
+    return print(`${createRequire(import.meta.url)('../../package.json').version}\n`);
+  }
+  const command = COMMANDS.get(name ?? '');
+  if (!name || !command) {
+    const got = name === undefined ? 'none' : quote(name);
+    throw new UsageError(`Expected a command (${[...COMMANDS.keys()].join(', ')}), got ${got}`);
+  }
+  const [options, operand] = parseCommandLine(name, command, args);
+  return options.help ? print(HELP) : command.run(options, operand);
+}
+
+// A warning that cannot be shown must not stop the work.
+process.stderr.on('error', () => {});
+
+try {
+  await run(process.argv.slice(2));
+} catch (error) {
+  const code = codeOf(error);
+  const isUsage = error instanceof UsageError || USAGE_CODES.test(`${code}`);
+  process.exitCode = isUsage ? 2 : 1;
+  // A reader such as `head` that has gone needs no explanation.
+  if (code !== 'EPIPE') tell(`${(error as Error).message}${isUsage ? ' (see --help)' : ''}`);
+}

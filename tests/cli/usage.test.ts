@@ -1,0 +1,56 @@
+import { schemes } from 'lattice-kem';
+import { analyze } from 'lattice-kem/analysis';
+import { expect, test } from 'vitest';
+import { version } from '../../package.json';
+import { workspace } from './support.js';
+
+test('the examples in --help run, in order', async () => {
+  const { ok } = workspace({ 'notes.txt': 'the notes\n' });
+  const help = (await ok('lk --help')).stdout;
+  expect((await ok('lk seal -h')).stdout).toBe(help);
+  const examples = help.split('Examples\n')[1].replaceAll('lattice-kem', 'lk');
+  const { stdout } = await ok(`set -e; export LATTICE_KEM_PASSPHRASE=test\n${examples}`);
+  expect(stdout).toMatch(/^the notes\nage1pq1\w+\n$/);
+});
+
+test('the built file is a program, and knows its version', async () => {
+  expect((await workspace().ok('"$CLI" --version')).stdout).toBe(`${version}\n`);
+});
+
+test.each([
+  ['', 'Expected a command'],
+  ['constructor', 'got "constructor"'],
+  ['keygen', 'needs -o FILE'],
+  ['keygen -o --scheme', 'ambiguous'],
+  ['keygen -o k --json', "Unknown option '--json'"],
+  ['keygen -o k --scheme Kyber768', 'ML-KEM'],
+  ['keygen -o k --scheme NewHope-512-CPA', 'single-use'],
+  ['keygen -o k --scheme Frodo-Challenge', 'meant to be broken'],
+  ['keygen -o k --format raw', 'pem, der, jwk, age'],
+  ['keygen -o k --format age --scheme ML-KEM-768', 'not as age'],
+  ['keygen -o k --format jwk --passphrase', 'needs the format pem'],
+  ['keygen -o k --scheme MLKEM768-P256 --passphrase', 'which a passphrase needs'],
+  ['keygen -o k --passphrase hunter2', 'takes no value'],
+  ['keygen -o k --passphrase=hunter2', 'does not take an argument'],
+  ['inspect', 'needs a FILE'],
+  ['convert k', 'needs --format'],
+  ['seal --to a --to b', 'only once'],
+  ['seal --to -', 'cannot both'],
+  ['analyze X-Wong', 'nearest are X-Wing'],
+])('`%s` is wrong usage', async (args, words) => {
+  const { fails, list } = workspace();
+  expect((await fails(`lk ${args}`, 2, words)).stderr).not.toContain('hunter2');
+  expect(list()).toEqual([]);
+});
+
+test('schemes and analyze say what the library does', async () => {
+  const { ok } = workspace();
+  expect(JSON.parse((await ok('lk schemes --json')).stdout)).toMatchObject(schemes);
+  expect((await ok('lk schemes')).stdout).toMatch(
+    /^X-Wing +standard +1216 +1120 +pem der jwk age$/m,
+  );
+  const analysis = analyze('ML-KEM-512');
+  expect(JSON.parse((await ok('lk analyze ml-kem-512 --json')).stdout)).toEqual(analysis);
+  const quantum = `quantum attack    2^${analysis.quantumBits.toFixed(1)} (core-SVP estimate)`;
+  expect((await ok('lk analyze ML-KEM-512')).stdout).toContain(quantum);
+});
