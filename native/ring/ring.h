@@ -74,7 +74,7 @@ typedef struct {
 
 /*
  * Sets up X^n + 1 for n = 256, 512 or 1024 and a prime q = 1 mod 32, with the least root of unity
- * and FIPS 203's order.
+ * and FIPS 203's order. Nothing is checked here: src/families/limits.ts says what may be passed.
  */
 void ring_setup(ring *r, uint32_t n, uint32_t q);
 

@@ -4,7 +4,7 @@
 #define COORDINATES 8
 #define BLOCK_BITS 4
 
-/* Bit j of the codeword is coordinate j. */
+/* z H mod 2, for the paper's generator matrix H. Bit j of the codeword is coordinate j. */
 INLINE unsigned codeword(unsigned z) {
   return (z & 1 ? 0x0f : 0) ^ (z & 2 ? 0x3c : 0) ^ (z & 4 ? 0xf0 : 0) ^ (z & 8 ? 0xaa : 0);
 }
@@ -44,7 +44,7 @@ NOINLINE void e8_add(const ring *r, int16_t *poly, const uint8_t *message) {
 }
 
 /*
- * Tries all 16 codewords. A coordinate at distance d from 0 costs d as a zero and floor(q / 2) - d
+ * Algorithm 3 decodes two cosets with conditional steps; this tries all 16 codewords, and differs from it only at or next to a tie. A coordinate at distance d from 0 costs d as a zero and floor(q / 2) - d
  * as a one. The least sum is also the least Euclidean distance, and needs no squares.
  */
 NOINLINE void e8_decode(const ring *r, uint8_t *message, const int16_t *poly) {

@@ -8,10 +8,10 @@
 
 #include "ring/ring.h"
 
-/* Adds the encoded message to the coefficients, without reduction. */
+/* The sum in Con (the paper's Algorithm 1), without reduction: adds (q - 1) / 2 * (k H mod 2). */
 void e8_add(const ring *r, int16_t *poly, const uint8_t *message);
 
-/* Takes each block to its nearest codeword, the lowest-numbered among equals. 0 <= poly < q. */
+/* Decode_E8 in Rec (Algorithm 2): takes each block to its nearest codeword, the lowest-numbered among equals. 0 <= poly < q. */
 void e8_decode(const ring *r, uint8_t *message, const int16_t *poly);
 
 #endif

@@ -1,4 +1,7 @@
-/* Both kinds of key are their own prepared form. */
+/*
+ * Figure I of the paper: Alice is `generate` and `decapsulate`, and Bob is `encapsulate`. Section 3.2
+ * defines the rounding, the cross-rounding and rec. Both kinds of key are their own prepared form.
+ */
 #include "frodo.h"
 #include "bytes.h"
 #include "hash/keccak_batch.h"
@@ -71,27 +74,43 @@ static size_t log_step(const frodo_parameters *set) {
   return set->log_q - set->bits;
 }
 
-static void generate(const void *context, uint8_t *public_key, void *prepared_secret,
-                     const uint8_t *seed) {
-  const frodo_scheme *scheme = context;
+/* S, E <- chi; B = AS + E. The public key holds seed_A already. A comes from `table`, if any. */
+static void generate_around(const frodo_scheme *scheme, uint8_t *public_key, uint8_t *secret_key,
+                            const uint8_t *seed, const frodo_table *table) {
   const frodo_parameters *set = &scheme->set;
   size_t entries = matrix_entries(set);
-  stream_name name = name_stream(seed, SEED_A_DOMAIN, 0);
-  keccak_hash(SHAKE128, public_key, SEED_A_BYTES, (const uint8_t *)&name, sizeof name);
-
   uint16_t *s_transposed = STACK_ENTRIES(entries), *e_transposed = STACK_ENTRIES(entries);
   uint16_t *b = STACK_ENTRIES(entries), unused[SQUARE_ENTRIES];
   sample_matrices(set, s_transposed, e_transposed, unused, seed, KEY_NOISE_DOMAIN);
   frodo_transpose(b, e_transposed, set->n);
-  frodo_add_a_times_s(scheme, b, public_key, s_transposed);
+  if (table) {
+    frodo_add_table_times_s(scheme, b, table, s_transposed);
+  } else {
+    frodo_add_a_times_s(scheme, b, public_key, s_transposed);
+  }
   frodo_pack(public_key + SEED_A_BYTES, b, entries, set->log_q);
 
-  uint8_t *secret_key = prepared_secret;
   for (size_t i = 0; i < entries; i++) {
     secret_key[i] = (uint8_t)s_transposed[i];
   }
 }
 
+static void generate(const void *context, uint8_t *public_key, void *prepared_secret,
+                     const uint8_t *seed) {
+  stream_name name = name_stream(seed, SEED_A_DOMAIN, 0);
+  keccak_hash(SHAKE128, public_key, SEED_A_BYTES, (const uint8_t *)&name, sizeof name);
+  generate_around(context, public_key, prepared_secret, seed, NULL);
+}
+
+/* The server that caches A for a limited time (sections 6 and 7). */
+static void generate_precomputed(const void *context, uint8_t *public_key, void *prepared_secret,
+                                 const uint8_t *seed, const void *table) {
+  const frodo_table *a = table;
+  copy_bytes(public_key, a->seed_a, SEED_A_BYTES);
+  generate_around(context, public_key, prepared_secret, seed, a);
+}
+
+/* S', E', E'' <- chi; B' = S'A + E'; V = S'B + E''. Sends B' and C, and keeps K. */
 static kem_status encapsulate(const void *context, uint8_t *ciphertext, uint8_t *shared_secret,
                               const uint8_t *public_key, const uint8_t *coins) {
   const frodo_scheme *scheme = context;
@@ -103,7 +122,7 @@ static kem_status encapsulate(const void *context, uint8_t *ciphertext, uint8_t 
   frodo_add_s_times_b(set, v, s, public_key + SEED_A_BYTES);
   frodo_pack(ciphertext, b, entries, set->log_q);
 
-  /* The hint says which half of its step an entry lies in, and the key is the nearest step. */
+  /* The hint C cross-rounds V: the half of its step that an entry lies in. K is the nearest step. */
   size_t log_half_step = log_step(set) - 1;
   for (size_t i = 0; i < NBAR; i++) {
     uint32_t hint = 0;
@@ -117,6 +136,7 @@ static kem_status encapsulate(const void *context, uint8_t *ciphertext, uint8_t 
   return KEM_OK;
 }
 
+/* K = rec(B'S, C) */
 static kem_status decapsulate(const void *context, uint8_t *shared_secret,
                               const uint8_t *ciphertext, const void *prepared_secret) {
   const frodo_parameters *set = &((const frodo_scheme *)context)->set;
@@ -169,6 +189,7 @@ static void setup(void *context, kem_sizes *sizes, const uint16_t *parameters) {
   sizes->secret_key = sizes->prepared_secret = matrix_entries(set);
   sizes->ciphertext = packed_bytes(set) + HINT_BYTES;
   sizes->shared_secret = secret_bytes(set);
+  sizes->table = frodo_table_bytes(set);
   /* Key generation holds three matrices. The noise streams take no more than a strip. */
   sizes->stack = 3 * matrix_entries(set) * sizeof(uint16_t) + strip_bytes(set) + FRODO_FRAME_BYTES;
 }
@@ -183,4 +204,6 @@ const kem_construction frodo_construction = {
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,
+    .precompute = frodo_precompute,
+    .generate_precomputed = generate_precomputed,
 };

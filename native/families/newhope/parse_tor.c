@@ -44,7 +44,7 @@ void parse_tor(const uniform *u, int16_t *a_hat, const uint8_t seed[32]) {
   keccak_absorb(state, SHAKE128, seed, 32);
   do {
     for (size_t block = 0; block < BLOCKS; block++) {
-      public_keccak_permute(&u->keccak, state);
+      keccak_permute(state);
       copy_bytes((uint8_t *)table + block * SHAKE128_RATE, state, SHAKE128_RATE);
     }
     sink_rejected(table, u->limit);

@@ -6,7 +6,7 @@
 #define MAX_DIMENSION 4
 
 /*
- * With x = 8v + 4 * dither, the candidates are the nearest point of (2q Z)^d and the nearest of its
+ * Algorithm 1, CVP, scaled by 2q. With x = 8v + 4 * dither, its candidates v_0 and v_1 are the nearest point of (2q Z)^d and the nearest of its
  * copy shifted by q. x needs 17 bits, but its quotient and remainder by q fit a lane.
  */
 NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
@@ -29,7 +29,8 @@ NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
       excess = vec_add16(excess, vec_abs16(vec_sub16(x, vec_mul16(nearest_even, q))));
     }
 
-    vec round_up = vec_shr16(excess, 15); /* 1 for the first candidate, 0 for the shifted one */
+    vec round_up = vec_shr16(excess, 15); /* line 3: 1 - k, so 1 for v_0 and 0 for v_1 */
+    /* Lines 4 and 5: the chosen candidate in the basis B, modulo 4. */
     last = vec_shr16(vec_add16(last, round_up), 1);
     for (size_t j = 0; j + 1 < d; j++) {
       vec coordinate = vec_shr16(vec_add16(quotient[j], round_up), 1);
@@ -41,7 +42,7 @@ NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
 }
 
 /*
- * Sums the distances from y = 8v - qk to the nearest multiple of 8q, where k comes from the hint.
+ * Algorithm 2, Decode, scaled by 8q. Sums the distances from y = 8v - qk to the nearest multiple of 8q, where k comes from the hint.
  * They need 17 bits, so each is kept as eights and ones: q = 8 * 1536 + 1 makes
  * y = 8 * (v - 1536k - ceil(k / 8)) + (-k mod 8).
  */

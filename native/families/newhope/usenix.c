@@ -1,6 +1,7 @@
 /*
- * The key exchange of Alkim, Ducas, Pöppelmann and Schwabe (USENIX Security 2016, protocol 2) as a
- * KEM. Where the paper and its authors' programs differ, this follows the programs.
+ * The key exchange of Alkim, Ducas, Pöppelmann and Schwabe (USENIX Security 2016, protocol 3) as a
+ * KEM: the server is `generate` and `decapsulate`, and the client is `encapsulate`. Comments quote
+ * the protocol's lines. Where the paper and its authors' programs differ, this follows the programs.
  */
 #include "api/construction.h"
 #include "bytes.h"
@@ -30,6 +31,12 @@ typedef struct {
   bool tor;
 } usenix;
 
+/* The public polynomial of a server that keeps it for a while (section 3), and its seed. */
+typedef struct {
+  uint8_t rho[SEED_BYTES];
+  int16_t a_hat[];
+} public_part;
+
 static void setup(void *scheme, kem_sizes *sizes, const uint16_t *row) {
   const usenix_parameters *parameters = (const void *)row;
   usenix *s = scheme;
@@ -52,9 +59,11 @@ static void setup(void *scheme, kem_sizes *sizes, const uint16_t *row) {
       .prepared_public = 2 * n * sizeof(int16_t),
       .prepared_secret = n * sizeof(int16_t),
       .stack = 3584 + 16 * n,
+      .table = sizeof(public_part) + (n + POLY_SLACK) * sizeof(int16_t),
   };
 }
 
+/* a_hat = Parse(SHAKE-128(seed)) */
 static void expand(const usenix *s, int16_t *a_hat, const uint8_t *rho) {
   if (s->tor) {
     parse_tor(&s->uniform, a_hat, rho);
@@ -63,6 +72,7 @@ static void expand(const usenix *s, int16_t *a_hat, const uint8_t *rho) {
   }
 }
 
+/* poly <- psi_k^n */
 static NOINLINE void noise(const usenix *s, int16_t *poly, const uint8_t *key, uint64_t nonce) {
   size_t length = binomial_bytes(&s->noise, s->ring.n);
   uint8_t *random = STACK_ARRAY(uint8_t, length + BINOMIAL_SLACK);
@@ -70,7 +80,10 @@ static NOINLINE void noise(const usenix *s, int16_t *poly, const uint8_t *key, u
   sample_binomial(&s->noise, poly, random, s->ring.n);
 }
 
-/* Each side's message starts with a * secret + error, packed. Leaves the secret transformed. */
+/*
+ * Each side's message starts with a_hat * NTT(secret) + NTT(error), packed: the server's b_hat, or
+ * the client's u_hat. Leaves the secret transformed.
+ */
 static NOINLINE void write_sample(const usenix *s, uint8_t *message, int16_t *secret_hat,
                                   const int16_t *a_hat, const uint8_t *key) {
   const ring *r = &s->ring;
@@ -84,11 +97,21 @@ static NOINLINE void write_sample(const usenix *s, uint8_t *message, int16_t *se
   pack(&s->coefficients, message, product_hat, r->n);
 }
 
+/* nu = Rec(v, r); mu = SHA3-256(nu) */
 static void derive_secret(const usenix *s, uint8_t *shared_secret, const int16_t *v,
                           const int16_t *hint) {
   uint8_t key[RECONCILE_KEY_BYTES];
   reconcile_key(&s->ring, key, v, hint);
   keccak_hash(SHA3_256, shared_secret, RECONCILE_KEY_BYTES, key, sizeof key);
+}
+
+/* s, e <- psi_k^n; b_hat = a_hat * NTT(s) + NTT(e); the message is encodeA(seed, b_hat). */
+static NOINLINE void generate_around(const usenix *s, uint8_t *public_key, int16_t *s_hat,
+                                     const uint8_t *seed, const uint8_t *rho,
+                                     const int16_t *a_hat) {
+  write_sample(s, public_key, s_hat, a_hat, seed + SEED_BYTES);
+  copy_bytes(public_key + s->poly_bytes, rho, SEED_BYTES);
+  poly_reduce(&s->ring, s_hat, s_hat);
 }
 
 static void generate(const void *scheme, uint8_t *public_key, void *s_hat, const uint8_t *seed) {
@@ -98,9 +121,20 @@ static void generate(const void *scheme, uint8_t *public_key, void *s_hat, const
   keccak_hash(SHA3_256, rho, SEED_BYTES, seed, SEED_BYTES);
   declassify(rho, SEED_BYTES); /* sent in the public key */
   expand(s, a_hat, rho);
-  write_sample(s, public_key, s_hat, a_hat, seed + SEED_BYTES);
-  copy_bytes(public_key + s->poly_bytes, rho, SEED_BYTES);
-  poly_reduce(&s->ring, s_hat, s_hat);
+  generate_around(s, public_key, s_hat, seed, rho, a_hat);
+}
+
+static void precompute(const void *scheme, void *table, const uint8_t *public_key) {
+  const usenix *s = scheme;
+  public_part *kept = table;
+  copy_bytes(kept->rho, public_key + s->poly_bytes, SEED_BYTES);
+  expand(s, kept->a_hat, kept->rho);
+}
+
+static void generate_precomputed(const void *scheme, uint8_t *public_key, void *s_hat,
+                                 const uint8_t *seed, const void *table) {
+  const public_part *kept = table;
+  generate_around(scheme, public_key, s_hat, seed, kept->rho, kept->a_hat);
 }
 
 /* A 14-bit field of q or more counts modulo q, as in the authors' programs. */
@@ -111,6 +145,7 @@ static kem_status read_reduced(const void *scheme, void *poly_hat, const uint8_t
   return KEM_OK;
 }
 
+/* (b_hat, seed) = decodeA(m_a) */
 static kem_status prepare_public(const void *scheme, void *prepared, const uint8_t *public_key) {
   const usenix *s = scheme;
   expand(s, (int16_t *)prepared + s->ring.n, public_key + s->poly_bytes);
@@ -122,6 +157,7 @@ static void export_secret(const void *scheme, uint8_t *secret_key, const void *s
   pack(&s->coefficients, secret_key, s_hat, s->ring.n);
 }
 
+/* Adds e'' to v; r <- HelpRec(v). */
 static NOINLINE void write_hint(const usenix *s, uint8_t *packed_hint, uint8_t *shared_secret,
                                 int16_t *v, const uint8_t *coins) {
   const ring *r = &s->ring;
@@ -135,6 +171,7 @@ static NOINLINE void write_hint(const usenix *s, uint8_t *packed_hint, uint8_t *
   derive_secret(s, shared_secret, v, hint);
 }
 
+/* t_hat = NTT(s'); v = NTT^-1(b_hat * t_hat) + e''; the message is encodeB(u_hat, r). */
 static kem_status encapsulate_prepared(const void *scheme, uint8_t *ciphertext,
                                        uint8_t *shared_secret, const void *prepared,
                                        const uint8_t *coins) {
@@ -157,6 +194,7 @@ static kem_status encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *
   return encapsulate_prepared(s, ciphertext, shared_secret, prepared, coins);
 }
 
+/* (u_hat, r) = decodeB(m_b); v' = NTT^-1(u_hat * s_hat) */
 static kem_status decapsulate(const void *scheme, uint8_t *shared_secret, const uint8_t *ciphertext,
                               const void *s_hat) {
   const usenix *s = scheme;
@@ -181,4 +219,6 @@ const kem_construction newhope_usenix_construction = {
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,
+    .precompute = precompute,
+    .generate_precomputed = generate_precomputed,
 };
