@@ -155,7 +155,7 @@ export function widestNarrowerEta(n: number): number {
   return Math.floor((MAX_VECTORS ** (KEY_BITS / n) - 1) / 2);
 }
 
-function latticeFigures(set: ReturnType<typeof readParameters>): LatticeFigures {
+function figuresOf(set: ReturnType<typeof readParameters>): LatticeFigures {
   const runnable = !brokenLimit(set);
   if (set.kind === 'e8') {
     return e8Figures(set, strideBound(set), runnable ? shippedFigures(set) : undefined);
@@ -176,5 +176,5 @@ function latticeFigures(set: ReturnType<typeof readParameters>): LatticeFigures 
 
 export function customFigures(parameters: object): LatticeFigures & { readonly sizes: Sizes } {
   const set = readParameters(parameters);
-  return { sizes: customSizes(set), ...latticeFigures(set) };
+  return { sizes: customSizes(set), ...figuresOf(set) };
 }

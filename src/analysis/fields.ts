@@ -16,6 +16,7 @@ export function tooLarge(name: string, limit: number, value: number, when = ''):
 }
 
 export function show(value: unknown): string {
+  if (Array.isArray(value)) return `an array of ${value.length}`;
   return typeof value === 'number' ? String(value) : quote(value);
 }
 

@@ -29,7 +29,7 @@ function compute(lattice: Lattice): LatticeFigures {
 
 const computed = new Map<string, LatticeFigures>();
 
-function latticeFigures(lattice: Lattice): LatticeFigures {
+export function latticeFigures(lattice: Lattice): LatticeFigures {
   const key = JSON.stringify(lattice);
   const figures = computed.get(key) ?? compute(lattice);
   computed.set(key, figures);

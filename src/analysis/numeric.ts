@@ -107,3 +107,8 @@ export function mod(x: number, modulus: number): number {
 export function bitWidth(levels: number): number {
   return 32 - Math.clz32(levels - 1);
 }
+
+/** The integers from `least` to `most`. */
+export function range(least: number, most: number): number[] {
+  return Array.from({ length: most - least + 1 }, (_, index) => least + index);
+}

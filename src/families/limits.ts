@@ -1,5 +1,6 @@
 // What the kernels can run. They check no parameter themselves: outside these limits they give wrong
 // bytes, overrun a table or never end. No family's own bundle holds this file.
+import { range } from '../analysis/numeric.js';
 import type { CustomParameters, E8Set, FrodoParameters, RingSet } from '../analysis/types.js';
 
 type Kind = CustomParameters['kind'];
@@ -18,8 +19,10 @@ export const RING_DEGREES = [256, 512, 1024];
 /** The widths that native/sample/binomial.h takes. */
 export const ETAS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 24];
 export const MAX_RING_MODULUS = 12289;
-/** AES_GRID_MAX_WIDTH in native/aes/grid.h. */
-export const MAX_FRODO_N = 1344;
+/** Up to AES_GRID_MAX_WIDTH in native/aes/grid.h. */
+export const FRODO_DIMENSIONS = /* @__PURE__ */ range(2, 84).map((vectors) => 16 * vectors);
+export const FRODO_MODULI = /* @__PURE__ */ range(9, 16).map((width) => 2 ** width);
+export const FRODO_BITS = [1, 2, 3, 4];
 /** MAX_THRESHOLDS in native/families/frodo/scheme.h, and one for 0. */
 export const MAX_NOISE_WEIGHTS = 13;
 
@@ -28,9 +31,6 @@ const MATRICES: Kind[] = ['frodo', 'frodokem'];
 
 const isBetween = (value: number, least: number, most: number): boolean =>
   Number.isInteger(value) && value >= least && value <= most;
-
-const isPowerOfTwo = (value: number, least: number, most: number): boolean =>
-  isBetween(value, least, most) && (value & (value - 1)) === 0;
 
 function isPrime(q: number): boolean {
   for (let factor = 2; factor * factor <= q; factor++) if (q % factor === 0) return false;
@@ -73,7 +73,7 @@ export const LIMITS: readonly Limit[] = [
     kinds: ['ring'],
     fields: ['t'],
     rule: 'a power of two from 2, below q',
-    holds: (t, { q }) => isPowerOfTwo(t, 2, q),
+    holds: (t, { q }) => isBetween(t, 2, q) && (t & (t - 1)) === 0,
   },
   {
     kinds: ['e8'],
@@ -84,20 +84,20 @@ export const LIMITS: readonly Limit[] = [
   {
     kinds: MATRICES,
     fields: ['n'],
-    rule: `a multiple of 16 from 32 to ${MAX_FRODO_N}`,
-    holds: (n) => isBetween(n, 32, MAX_FRODO_N) && n % 16 === 0,
+    rule: 'a multiple of 16 from 32 to 1344',
+    holds: (n) => FRODO_DIMENSIONS.includes(n),
   },
   {
     kinds: MATRICES,
     fields: ['q'],
     rule: 'a power of two from 512 to 65536',
-    holds: (q) => isPowerOfTwo(q, 512, 65536),
+    holds: (q) => FRODO_MODULI.includes(q),
   },
   {
     kinds: MATRICES,
     fields: ['bitsPerEntry'],
     rule: '1 to 4',
-    holds: (bits) => isBetween(bits, 1, 4),
+    holds: (bits) => FRODO_BITS.includes(bits),
   },
   {
     kinds: MATRICES,
@@ -106,6 +106,7 @@ export const LIMITS: readonly Limit[] = [
     holds: (noise: unknown) =>
       Array.isArray(noise) &&
       noise.length <= MAX_NOISE_WEIGHTS &&
+      noise.every((weight) => typeof weight === 'number') &&
       (noiseThresholds(noise)[0] ?? 0) >= 0,
   },
 ];

@@ -48,6 +48,30 @@ describe('custom parameters', () => {
     expect(analyze({ ...frodo, noise: [2, 1] }).renyi.sigma).toBeCloseTo(Math.SQRT1_2, 12);
   });
 
+  test.each([frodo, frodoKem])(
+    'of kind $kind gain nothing from a sigma far above their noise',
+    (set) => {
+      const own = analyze(set);
+      for (const sigma of [1.11 * own.renyi.sigma, 10, 100]) {
+        const { attacks, renyi } = analyze({ ...set, sigma });
+        expect(attacks).toEqual(own.attacks);
+        expect(renyi.sigma).toBe(sigma);
+        expect(renyi.afterReduction.quantum).toBeLessThanOrEqual(own.renyi.afterReduction.quantum);
+      }
+      expect(analyze({ ...set, sigma: 1.05 * own.renyi.sigma }).quantumBits).toBeGreaterThan(
+        own.quantumBits,
+      );
+      expect(analyze({ ...set, sigma: 0.5 }).quantumBits).toBeLessThan(own.quantumBits);
+    },
+  );
+
+  test("that the kernels can run have their decoder's bound", () => {
+    expect(analyze(ring).failure.decoder).toEqual(analyze('NewHope-512-Q1601-CPA').failure.decoder);
+    expect(analyze(e8).failure.decoder).toEqual(analyze('AKCN-E8-512-Q7681-CPA').failure.chernoff);
+    for (const set of [ring, e8])
+      expect(analyze({ ...set, q: 1603 }).failure.decoder).toBeUndefined();
+  });
+
   test('that cannot fail say so exactly', () => {
     const { log2Failure, basis } = analyze({ ...ring, q: 65537, etaError: 1, t: 65537 });
     expect([log2Failure, basis.log2Failure]).toEqual([-Infinity, 'exact']);

@@ -1,0 +1,34 @@
+import type { CustomParameters } from '../analysis/types.js';
+import { checkOptions } from '../arguments.js';
+import { loadHost } from '../backends/select.js';
+import { families } from '../families/catalog.js';
+import type { Form } from '../families/ring.js';
+import { createKem } from '../kem.js';
+import { readLoadOptions } from '../load.js';
+import type { Kem, LoadOptions } from '../types.js';
+import { customScheme } from './definition.js';
+import { transientEngine } from './transient-engine.js';
+
+/** What `analyze` takes. `form` is `'CCA'` by default, but the kind `frodo` has only `'CPA'`. */
+export type CustomKemParameters = CustomParameters & { readonly form?: Form | undefined };
+
+/**
+ * Runs parameters of your own on the shipped kernels. Nobody has studied the result, so its status
+ * is `insecure`, and it needs `allowInsecure`.
+ *
+ * @example
+ * const parameters = { kind: 'ring', n: 512, q: 3457, etaSecret: 2, etaError: 2, t: 8 } as const;
+ * const kem = await loadCustomKem(parameters, { allowInsecure: true });
+ */
+export async function loadCustomKem(
+  parameters: CustomKemParameters,
+  options: LoadOptions,
+): Promise<Kem> {
+  const scheme = customScheme(parameters);
+  if (options !== undefined) checkOptions(options, ['backend', 'allowInsecure']);
+  const backend = readLoadOptions(scheme, options);
+  const [{ scalar }, simd] = families.find(([{ schemes }]) =>
+    schemes.some(({ construction }) => construction === scheme.construction),
+  ) as (typeof families)[number];
+  return createKem(scheme, transientEngine(await loadHost({ simd, scalar }, backend), scheme));
+}

@@ -1,0 +1,11 @@
+import type { CustomParameters } from '../analysis/types.js';
+
+export interface Targets {
+  /** The least `quantumBits` to accept. */
+  readonly minQuantumBits: number;
+  /** The greatest `log2Failure` to accept. */
+  readonly maxLog2Failure: number;
+}
+
+/** A search of related sets for the smallest that meets the targets. It yields where it may pause. */
+export type Shape = Generator<void, CustomParameters | undefined>;
