@@ -5,7 +5,7 @@ import knownAnswers from './known-answers.json';
 /** Each round's seed, coins and bit to flip, from SHAKE128 of "public:<name>:<round>". */
 export function roundInputs({ name, lengths }, rounds: number) {
   // An altered point of a NIST curve would be refused, so those schemes spare it.
-  const alteredWithin = knownAnswers[name][2] ?? lengths.ciphertext;
+  const alteredWithin = knownAnswers[name]?.[2] ?? lengths.ciphertext;
   return Array.from({ length: rounds }, (_, round) => {
     const stream = createHash('shake128', { outputLength: lengths.seed + lengths.coins + 4 })
       .update(`public:${name}:${round}`)
