@@ -216,12 +216,13 @@ INLINE void vec_wipe_registers(void) {
 #define WORD_LANES 2
 typedef uint64_t words __attribute__((vector_size(16)));
 
-/* With 32 registers there is no need to force an order on the compiler. */
+/* No instruction reads its operands from memory, and 32 registers are seldom short. */
 INLINE vec vec_settle(vec v) {
   return v;
 }
 
 INLINE words words_settle(words w) {
+  __asm__("" : "+w"(w));
   return w;
 }
 
