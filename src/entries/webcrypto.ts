@@ -1,0 +1,2 @@
+export { subtle, supports } from '../webcrypto/subtle.js';
+export type * from '../webcrypto/types.js';

@@ -1,0 +1,76 @@
+// Web IDL's conversions of arguments. Each failure is a TypeError.
+import { asBytes } from '../bytes.js';
+import { describeType, quote } from '../errors.js';
+import type { KemKeyUsage, ModernKeyFormat, ModernKeyUsage } from './types.js';
+
+export const KEM_USAGES: Record<'public' | 'private', readonly KemKeyUsage[]> = {
+  public: ['encapsulateKey', 'encapsulateBits'],
+  private: ['decapsulateKey', 'decapsulateBits'],
+};
+const OTHER_USAGES: readonly KeyUsage[] = [
+  'encrypt',
+  'decrypt',
+  'sign',
+  'verify',
+  'deriveKey',
+  'deriveBits',
+  'wrapKey',
+  'unwrapKey',
+];
+const FORMATS: readonly ModernKeyFormat[] = [
+  'raw-public',
+  'raw-private',
+  'raw-seed',
+  'raw-secret',
+  'raw',
+  'spki',
+  'pkcs8',
+  'jwk',
+];
+
+export function isObject(value: unknown): value is Record<PropertyKey, unknown> {
+  return Object(value) === value;
+}
+
+export function mistyped(label: string, expected: string, value: unknown): TypeError {
+  return new TypeError(`${label} must be ${expected}, got ${describeType(value)}`);
+}
+
+function toMember<Member extends string>(
+  value: unknown,
+  members: readonly Member[],
+  label: string,
+) {
+  const text = `${value}` as Member;
+  if (members.includes(text)) return text;
+  throw new TypeError(`${label} must be one of ${members.join(', ')}, got ${quote(text)}`);
+}
+
+export function toFormat(value: unknown): ModernKeyFormat {
+  return toMember(value, FORMATS, 'format');
+}
+
+export function toList(value: unknown, label: string): unknown[] {
+  if (isObject(value) && value[Symbol.iterator]) return [...(value as unknown as unknown[])];
+  throw mistyped(label, 'an array', value);
+}
+
+export function toUsages(value: unknown): ModernKeyUsage[] {
+  const all = [...KEM_USAGES.public, ...KEM_USAGES.private, ...OTHER_USAGES];
+  return toList(value, 'usages').map((usage) => toMember(usage, all, 'Each usage'));
+}
+
+/** A view of the caller's own bytes. */
+export function toBytes(value: unknown, label: string): Uint8Array {
+  const bytes = asBytes(value);
+  if (bytes && describeType(bytes.buffer) === 'an ArrayBuffer') return bytes;
+  throw mistyped(label, 'an ArrayBuffer or a view of one', bytes?.buffer ?? value);
+}
+
+/** An algorithm's name in upper case, as names are matched. */
+export function nameOf(algorithm: unknown): string {
+  if (!isObject(algorithm)) return `${algorithm}`.toUpperCase();
+  const { name } = algorithm;
+  if (name === undefined) throw new TypeError('An algorithm must be a string, or have a name');
+  return `${name}`.toUpperCase();
+}

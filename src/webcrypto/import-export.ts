@@ -1,0 +1,118 @@
+import { equalBytes } from '../bytes.js';
+import { writePkcs8, writeSpki } from '../keys/containers.js';
+import { type Scratch, withScratch } from '../keys/scratch.js';
+import type { Kem, OwnedBytes } from '../types.js';
+import type { KemFacts } from './algorithms.js';
+import {
+  checkUsages,
+  createKey,
+  type KeyState,
+  type KeyType,
+  type Material,
+} from './crypto-key.js';
+import { readPkcs8, readSpki } from './der-formats.js';
+import { failingAs, failure } from './errors.js';
+import { toBytes } from './idl.js';
+import { checkJwk, readMember, toJwk, writeMember } from './jwk.js';
+import type { ModernJsonWebKey, ModernKeyFormat, ModernKeyUsage } from './types.js';
+
+/** What some data holds. Beside a seed, the others must be what it gives. */
+interface Parts {
+  seed?: Uint8Array | undefined;
+  publicKey?: Uint8Array;
+  expanded?: Uint8Array | undefined;
+}
+
+/** The type of key that a format other than `jwk` is for. */
+function typeFor(format: ModernKeyFormat, { name, der }: KemFacts): KeyType {
+  if (format === 'raw-public' || (format === 'spki' && der)) return 'public';
+  if (format === 'raw-seed' || (format === 'pkcs8' && der)) return 'private';
+  const formats = `raw-public, raw-seed${der ? ', spki, pkcs8' : ''} and jwk`;
+  throw failure('NotSupportedError', `The formats of ${name} are ${formats}, got ${format}`);
+}
+
+function readBinary(format: ModernKeyFormat, data: Uint8Array, { der, lengths }: KemFacts): Parts {
+  if (der && format === 'spki') return { publicKey: readSpki(der.oid, data, lengths.publicKey) };
+  if (der && format === 'pkcs8') return readPkcs8(der.oid, data);
+  return format === 'raw-seed' ? { seed: data } : { publicKey: data };
+}
+
+function materialOf(kem: Kem, { seed, publicKey, expanded }: Parts, scratch: Scratch): Material {
+  if (!seed) {
+    const length = kem.lengths.publicKey;
+    if (publicKey?.length === length) return { type: 'public', bytes: publicKey.slice() };
+    throw failure('DataError', `The public key must be ${length} bytes, got ${publicKey?.length}`);
+  }
+  const { secretKey, publicKey: derived } = kem.keyPairFromSeed(seed);
+  if (
+    (!publicKey || equalBytes(publicKey, derived)) &&
+    (!expanded || equalBytes(expanded, scratch.adopt(secretKey.export())))
+  ) {
+    return { type: 'private', secretKey };
+  }
+  secretKey.destroy();
+  throw failure('DataError', 'The seed does not give the key that is stored beside it');
+}
+
+export async function importKey(
+  format: ModernKeyFormat,
+  input: unknown,
+  facts: KemFacts,
+  extractable: boolean,
+  usages: readonly ModernKeyUsage[],
+): Promise<CryptoKey> {
+  const data = format === 'jwk' ? toJwk(input) : toBytes(input, 'keyData').slice();
+  const binary = data instanceof Uint8Array;
+
+  function readParts(scratch: Scratch): Parts {
+    if (binary) {
+      checkUsages(usages, typeFor(format, facts));
+      return readBinary(format, data, facts);
+    }
+    const isPrivate = data.priv !== undefined;
+    checkUsages(usages, isPrivate ? 'private' : 'public');
+    checkJwk(data, facts.name, extractable, usages);
+    const seed = isPrivate ? readMember(data, 'priv', scratch) : undefined;
+    return { seed, publicKey: readMember(data, 'pub', scratch) };
+  }
+
+  try {
+    const kem = await facts.load();
+    const material = failingAs('DataError', () =>
+      withScratch((scratch) => materialOf(kem, readParts(scratch), scratch)),
+    );
+    return createKey({ ...material, facts, kem, extractable, usages });
+  } finally {
+    if (binary) data.fill(0);
+  }
+}
+
+export function publicBytes(state: KeyState): OwnedBytes {
+  return state.type === 'public' ? state.bytes.slice() : state.kem.getPublicKey(state.secretKey);
+}
+
+export function exportKey(
+  format: ModernKeyFormat,
+  state: KeyState,
+): ArrayBuffer | ModernJsonWebKey {
+  const { facts, type } = state;
+  if (!state.extractable) throw failure('InvalidAccessError', 'The key is not extractable');
+  if (format !== 'jwk' && typeFor(format, facts) !== type) {
+    throw failure('InvalidAccessError', `The format ${format} is not for a ${type} key`);
+  }
+  return withScratch((scratch) => {
+    const seed = state.type === 'private' ? scratch.adopt(state.secretKey.exportSeed()) : undefined;
+    const { der } = facts;
+    if (der && format === 'spki') return writeSpki(der.oid, publicBytes(state)).buffer;
+    if (der && format === 'pkcs8') return writePkcs8(der, { seed }, scratch).buffer;
+    if (format !== 'jwk') return (seed?.slice() ?? publicBytes(state)).buffer;
+    return {
+      kty: 'AKP',
+      alg: facts.name,
+      pub: writeMember(publicBytes(state), scratch),
+      ...(seed && { priv: writeMember(seed, scratch) }),
+      key_ops: [...state.usages],
+      ext: true,
+    };
+  });
+}
