@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { TEXT_MASK } from '../../src/backends/module-text.js';
+import { TEXT_BASE } from '../../src/backends/module-text.js';
 import { ENTRIES, fromRoot } from './paths.js';
 
 export const TARGET = 'es2022';
@@ -35,8 +35,8 @@ const OPTIONS = {
 
 /** A module as the ASCII string literal that `moduleBytes` reads. */
 export function moduleLiteral(path: string): string {
-  const masked = Buffer.from(readFileSync(path).map((byte) => byte ^ TEXT_MASK));
-  return JSON.stringify(masked.toString('latin1')).replace(
+  const letters = Buffer.from(readFileSync(path).map((byte) => TEXT_BASE - byte));
+  return JSON.stringify(letters.toString('latin1')).replace(
     /[\x7f-\xff]/g,
     (letter) => `\\x${letter.charCodeAt(0).toString(16)}`,
   );
