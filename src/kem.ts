@@ -153,7 +153,7 @@ export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): K
       if (reusable) return engine.exportPublic(prepared);
       throw new KemError(
         'ERR_UNSUPPORTED_SCHEME',
-        `${name}: a single-use secret key does not hold its public key; keep the one from generateKeyPair`,
+        `${name}: a single-use secret key does not hold its public key`,
       );
     },
 

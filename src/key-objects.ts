@@ -126,7 +126,7 @@ export function livePrepared({ scheme, prepared }: SecretState): Uint8Array {
   if (prepared) return prepared;
   throw new KemError(
     'ERR_KEY_DESTROYED',
-    `${scheme}: expected a live secret key, got a destroyed one. destroy() ends a key, and so does its first decapsulation if the scheme is not reusable; generate a new key pair.`,
+    `${scheme}: expected a live secret key, got a destroyed one. destroy() ends a key, as does decapsulate if the scheme is not reusable.`,
   );
 }
 

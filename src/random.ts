@@ -16,18 +16,14 @@ let drawnFrom: unknown;
 
 /** Whether an aligned run of 16 bytes is zero, as happens by chance once in 2^120 pools. */
 function hasGap({ buffer }: Uint8Array): boolean {
-  const words = new Int32Array(buffer);
-  const at = (index: number) => words[index] as number;
-  for (let i = 0; i < words.length; i += 4) {
-    if ((at(i) | at(i + 1) | at(i + 2) | at(i + 3)) === 0) return true;
-  }
-  return false;
+  const words = new BigUint64Array(buffer);
+  return words.includes(0n) && words.some((word, index) => word === 0n && words[index ^ 1] === 0n);
 }
 
 function unavailable(problem: string, cause?: unknown): KemError {
   return new KemError(
     'ERR_RANDOM_UNAVAILABLE',
-    `No secure random source: crypto.getRandomValues ${problem}. Use a runtime with Web Crypto, or install a polyfill for it that draws from the operating system.`,
+    `No secure random source: crypto.getRandomValues ${problem}. Use a runtime with Web Crypto, or a polyfill that draws from the system.`,
     { cause },
   );
 }

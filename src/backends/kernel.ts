@@ -36,6 +36,9 @@ const REFUSALS = [
   ['coins', 'must hold a scalar of the curve, got none'],
 ] as const;
 
+/** In the order of their precomputed operations. */
+const TABLE_USES: readonly TableUse[] = ['generate', 'encapsulate', 'decapsulate'];
+
 export const PARAMETER_WORDS = 32;
 const WORDS_PER_LAYOUT = 8;
 
@@ -183,11 +186,7 @@ export class KernelEngine implements Engine {
   }
 
   precompute(publicKey: Uint8Array, use: TableUse): Table | undefined {
-    const user = {
-      generate: Operation.GeneratePrecomputed,
-      encapsulate: Operation.EncapsulatePrecomputed,
-      decapsulate: Operation.DecapsulatePrecomputed,
-    }[use];
+    const user = Operation.GeneratePrecomputed + TABLE_USES.indexOf(use);
     const tableBytes = (this.#layouts[user] as Layout)[7];
     if (tableBytes === 0) return undefined;
     const region = this.host.allocate(tableBytes);

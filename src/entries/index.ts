@@ -1,6 +1,6 @@
 import { chunkFailure } from '../backends/wasm.js';
 import { allSchemes, families, type KemName } from '../families/catalog.js';
-import { schemeInfo } from '../families/definition.js';
+import { type SchemeDefinition, schemeInfo } from '../families/definition.js';
 import { findKem } from '../families/lookup.js';
 import { loadScheme } from '../load.js';
 import type { Kem, LoadOptions, SchemeInfo } from '../types.js';
@@ -9,9 +9,10 @@ export { KemError, type KemErrorCode } from '../errors.js';
 export type { KemName, SchemeName } from '../families/catalog.js';
 export type * from '../types.js';
 
-const loadable = families.flatMap(([family, simd]) =>
-  family.schemes.map((scheme) => ({ ...scheme, modules: { simd, scalar: family.scalar } })),
-);
+function familyOf(scheme: SchemeDefinition): (typeof families)[number] {
+  const found = families.find(([family]) => family.schemes.some((own) => own === scheme));
+  return found as (typeof families)[number];
+}
 
 /** Every named scheme, with its sizes and status. Reading it loads no kernel. */
 export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Object.freeze(
@@ -29,8 +30,9 @@ export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Obj
  * const same = kem.decapsulate(ciphertext, secretKey);
  */
 export async function loadKem(name: KemName, options?: LoadOptions): Promise<Kem> {
-  const { scheme, combined } = findKem(name, loadable);
-  const kem = await loadScheme(scheme, scheme.modules, options);
+  const { scheme, combined } = findKem(name, allSchemes);
+  const [{ scalar }, simd] = familyOf(scheme);
+  const kem = await loadScheme(scheme, { simd, scalar }, options);
   if (!combined) return kem;
   const { withX25519 } = await import('../combiner/with-x25519.js').catch((cause: unknown) => {
     throw chunkFailure(cause);

@@ -49,7 +49,7 @@ export function findScheme<Scheme extends Named>(
   if (scheme) return scheme;
 
   const advice = wanted.includes('kyber')
-    ? 'Kyber is not offered. Its successor ML-KEM (ML-KEM-512, ML-KEM-768, ML-KEM-1024) differs from it, and the two do not interoperate.'
+    ? 'Kyber is not offered. Its successor ML-KEM differs from it, and the two do not interoperate.'
     : `The nearest are ${nearestNames(name, known).join(', ')}.`;
   const scope = entry ? ` in ${entry} (import from lattice-kem for every family)` : '';
   throw new KemError('ERR_UNKNOWN_SCHEME', `Unknown scheme ${quote(name)}${scope}. ${advice}`);
