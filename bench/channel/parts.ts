@@ -13,7 +13,7 @@ import {
   transferRate,
 } from './loads.js';
 import type { ServerProcess } from './server-process.js';
-import { HOST, type Transport } from './transports.js';
+import { type ChannelSetup, HOST, type Transport } from './transports.js';
 
 export interface Run {
   readonly server: ServerProcess;
@@ -50,7 +50,7 @@ function ratio(ours: readonly Rate[], theirs: readonly Rate[]): number {
 
 const rounded = (value: number): number => Number(value.toPrecision(3));
 
-function channel(scheme: KemName, pattern: Pattern = 'pqNK'): Transport {
+function channel(scheme: KemName, pattern: Pattern = 'pqNK'): ChannelSetup {
   return { kind: 'channel', scheme, pattern };
 }
 
@@ -59,12 +59,15 @@ async function tls(): Promise<Transport> {
 }
 
 function nameOf(transport: Transport): string {
-  if (transport.kind === 'channel') return `${transport.scheme} ${transport.pattern}`;
+  if (transport.kind === 'channel') {
+    const { scheme, pattern, flowControl, released } = transport;
+    return `${scheme} ${pattern}${flowControl ? ', flow control' : ''}${released ? ', last release' : ''}`;
+  }
   return transport.kind === 'tls' ? 'TLS 1.3, ECDSA P-256' : 'No encryption';
 }
 
 async function connections({ server, scheme, quick, progress }: Run): Promise<Report> {
-  const [rounds, count] = quick ? [3, 100] : [7, 400];
+  const [rounds, count] = quick ? [3, 100] : [9, 300];
   const enter = async (transport: Transport) => {
     progress(`warming up ${nameOf(transport)}`);
     const dial = await server.start(transport);
@@ -73,7 +76,9 @@ async function connections({ server, scheme, quick, progress }: Run): Promise<Re
   };
   const rival = await enter(await tls());
   const ours = await enter(channel(scheme));
-  const all = [rival, ours, await enter(channel(scheme, 'pqXX'))];
+  const release = await enter({ ...channel(scheme), released: true });
+  const all = [rival, release, ours, await enter({ ...channel(scheme), flowControl: true })];
+  all.push(await enter(channel(scheme, 'pqXX')));
   for (const other of SCHEMES) if (other !== scheme) all.push(await enter(channel(other)));
   all.push(await enter({ kind: 'plain' }));
   for (let round = 1; round <= rounds; round++) {
@@ -89,21 +94,26 @@ async function connections({ server, scheme, quick, progress }: Run): Promise<Re
       transport: name,
       'per second': Math.round(median(rates, 'perSecond')),
       'ratio to TLS': rounded(ratio(rates, rival.rates)),
+      'ratio to release': rounded(ratio(rates, release.rates)),
       'median ms': rounded(quantile(times, 0.5)),
       'p95 ms': rounded(quantile(times, 0.95)),
       'server CPU µs': Math.round(median(rates, 'serverMicroseconds')),
       'client CPU µs': Math.round(median(rates, 'clientMicroseconds')),
     })),
     target: {
-      text: `${ours.name} makes at least as many connections a second as TLS`,
-      met: ratio(ours.rates, rival.rates) >= 1,
+      text: `${ours.name} makes at least as many connections a second as TLS and the last release`,
+      met: [rival, release].every(({ rates }) => ratio(ours.rates, rates) >= 1),
     },
   };
 }
 
 async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
   const [rounds, total] = quick ? [3, 32 * MIB] : [7, 64 * MIB];
-  const dials = { ours: await server.start(channel(scheme)), tls: await server.start(await tls()) };
+  const dials = {
+    TLS: await server.start(await tls()),
+    default: await server.start(channel(scheme)),
+    'flow control': await server.start({ ...channel(scheme), flowControl: true }),
+  };
   const transfers = (['upload', 'download'] as const).flatMap((direction) =>
     [64 * KIB, MIB].map((messageBytes): Transfer => ({ direction, messageBytes })),
   );
@@ -111,25 +121,29 @@ async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
   for (const transfer of transfers) {
     const name = `${transfer.direction}, ${transfer.messageBytes / KIB} KiB messages`;
     progress(name);
-    const ours: Rate[] = [];
-    const theirs: Rate[] = [];
+    const rivals = Object.entries(dials).map(([mode, dial]) => ({
+      mode,
+      dial,
+      rates: [] as Rate[],
+    }));
     for (let round = 0; round < rounds; round++) {
-      ours.push(await transferRate(server, dials.ours, transfer, total));
-      theirs.push(await transferRate(server, dials.tls, transfer, total));
+      for (const { dial, rates } of rivals) {
+        rates.push(await transferRate(server, dial, transfer, total));
+      }
     }
-    const cpu = (rates: Rate[]): number =>
-      Math.round(MIB * (median(rates, 'serverMicroseconds') + median(rates, 'clientMicroseconds')));
-    rows.push({
-      transfer: name,
-      'MiB/s': Math.round(median(ours, 'perSecond') / MIB),
-      'TLS MiB/s': Math.round(median(theirs, 'perSecond') / MIB),
-      'ratio to TLS': rounded(ratio(ours, theirs)),
-      'CPU µs/MiB': cpu(ours),
-      'TLS CPU µs/MiB': cpu(theirs),
-    });
+    for (const { mode, rates } of rivals) {
+      const cpu = median(rates, 'serverMicroseconds') + median(rates, 'clientMicroseconds');
+      rows.push({
+        transfer: `${name}, ${mode}`,
+        'MiB/s': Math.round(median(rates, 'perSecond') / MIB),
+        'ratio to TLS': rounded(ratio(rates, rivals[0]?.rates ?? [])),
+        'CPU µs/MiB': Math.round(MIB * cpu),
+      });
+    }
   }
-  const met = rows.every((row) => row['ratio to TLS'] >= 0.5);
-  const target = { text: "Bulk transfer reaches at least half of TLS's rate", met };
+  const met = rows.every((row) => row['ratio to TLS'] >= 0.8);
+  const text = "Bulk transfer reaches 0.8 of TLS's rate, with and without flow control";
+  const target = { text, met };
   return { title: 'Bulk transfer over one connection', rows, target };
 }
 

@@ -4,17 +4,27 @@ import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { createSecureContext } from 'node:tls';
-import { type Kem, type KemName, loadKem } from 'lattice-kem';
-import { accept, type Channel, connect, type Pattern } from 'lattice-kem/channel';
+import type { Kem, KemName } from 'lattice-kem';
+import type { Channel, Pattern } from 'lattice-kem/channel';
 import { WebSocket, WebSocketServer } from 'ws';
+import { importReleased } from '../../scripts/lib/released.js';
 import type { Certificate } from './certificate.js';
 
 export const HOST = '127.0.0.1';
 
+export interface ChannelSetup {
+  readonly kind: 'channel';
+  readonly scheme: KemName;
+  readonly pattern: Pattern;
+  readonly flowControl?: true;
+  /** Both ends run the last release. */
+  readonly released?: true;
+}
+
 export type Transport =
   | { readonly kind: 'plain' }
   | { readonly kind: 'tls'; readonly certificate: Certificate }
-  | { readonly kind: 'channel'; readonly scheme: KemName; readonly pattern: Pattern };
+  | ChannelSetup;
 
 export interface Connection {
   send(message: string | Uint8Array): Promise<void>;
@@ -75,6 +85,17 @@ function overChannel(channel: Channel, socket: WebSocket): Connection {
 
 const trustAnyone = (): boolean => true;
 
+async function load({ scheme, pattern, flowControl, released }: ChannelSetup) {
+  const [{ loadKem }, { accept, connect }] = await Promise.all([
+    released ? importReleased<typeof import('lattice-kem')>('index') : import('lattice-kem'),
+    released
+      ? importReleased<typeof import('lattice-kem/channel')>('channel')
+      : import('lattice-kem/channel'),
+  ]);
+  const shared = { pattern, kem: await loadKem(scheme), ...(flowControl && { flowControl }) };
+  return { accept, connect, shared };
+}
+
 export async function listen(
   transport: Transport,
   serve: (connection: Connection) => Promise<void>,
@@ -86,13 +107,13 @@ export async function listen(
   const sockets = new WebSocketServer({ server });
   let publicKey: Uint8Array | undefined;
   if (transport.kind === 'channel') {
-    const { pattern, scheme } = transport;
-    const kem = await loadKem(scheme);
-    const keyPair = kem.generateKeyPair();
-    const verifyPeer = pattern === 'pqXX' ? trustAnyone : undefined;
+    const { accept, shared } = await load(transport);
+    const keyPair = shared.kem.generateKeyPair();
+    const verifyPeer = shared.pattern === 'pqXX' ? trustAnyone : undefined;
+    const settings = { ...shared, keyPair, verifyPeer };
     publicKey = keyPair.publicKey;
     sockets.on('connection', async (socket) => {
-      await serve(overChannel(await accept(socket, { pattern, kem, keyPair, verifyPeer }), socket));
+      await serve(overChannel(await accept(socket, settings), socket));
     });
   } else {
     sockets.on('connection', (socket) => serve(overSocket(socket)));
@@ -114,9 +135,9 @@ export async function dialer(transport: Transport, { port, publicKey }: Endpoint
   const url = `${transport.kind === 'tls' ? 'wss' : 'ws'}://${HOST}:${port}`;
   const options = { perMessageDeflate: false };
   if (transport.kind === 'channel') {
-    const { pattern, scheme } = transport;
-    const kem = await loadKem(scheme);
-    const settings = { pattern, kem, ...clientKeys(kem, pattern, publicKey as Uint8Array) };
+    const { connect, shared } = await load(transport);
+    const keys = clientKeys(shared.kem, shared.pattern, publicKey as Uint8Array);
+    const settings = { ...shared, ...keys };
     return async () => {
       const socket = new WebSocket(url, options);
       return overChannel(await connect(socket, settings), socket);

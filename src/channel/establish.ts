@@ -158,7 +158,7 @@ async function open(link: Link, settings: Settings, primitives: Primitives): Pro
 function explain(error: KemError, link: Link): KemError {
   if (error.code !== 'ERR_CONNECTION_LOST' || error.cause) return error;
   const refused = link.hangUp === 'failed';
-  const hint = refused ? `. The peer refused it: it must trust this side, ${MISMATCH_HINT}` : '';
+  const hint = refused ? `. The peer refused this side's key or settings: ${MISMATCH_HINT}` : '';
   return connectionLost(`${error.message} during the handshake${hint}`, undefined, refused);
 }
 

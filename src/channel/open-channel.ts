@@ -212,7 +212,7 @@ export class OpenChannel {
     this.#flow?.flush();
     this.inbox.end('closed');
     if (this.#state === 'open' && !allowHalfOpen) {
-      const answer = (): unknown => this.close();
+      const answer = (): void => void this.close();
       this.#answer = new CloseAnswer(this.inbox, this.#outbox, limits.closeTimeout, answer);
     }
     this.#advance();

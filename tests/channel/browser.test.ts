@@ -1,18 +1,15 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { build } from 'esbuild';
 import { loadKem } from 'lattice-kem';
 import { accept } from 'lattice-kem/channel';
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { root } from '../../scripts/lib/paths.js';
-import { haveChromium, launchChromium } from '../support/chromium.js';
+import type { Page } from 'playwright-core';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { haveChromium } from '../support/chromium.js';
+import { openPage } from './page.js';
 import { listen } from './sockets.js';
 import { echo, hex, PATTERNS } from './support.js';
 
-/** Runs in the page. It is text, so that the test runner does not rewrite it. */
 const CLIENT = `
-import { connect } from 'lattice-kem/channel';
+import { accept, connect } from 'lattice-kem/channel';
 import { loadKem } from 'lattice-kem/hybrid';
 
 globalThis.talk = async ({ url, pattern, serverKey }) => {
@@ -36,33 +33,30 @@ globalThis.talk = async ({ url, pattern, serverKey }) => {
     seen.push(error.code);
   }
   return { seen, handshakeHash: [...channel.handshakeHash] };
+};
+
+globalThis.pinWrongKey = async (url) => {
+  const kem = await loadKem('X-Wing');
+  const options = { pattern: 'pqNK', kem, peerPublicKey: kem.generateKeyPair().publicKey };
+  return connect(new WebSocket(url), options).catch(({ code, refused }) => [code, refused]);
+};
+
+globalThis.overPort = async (flowControl) => {
+  const options = { pattern: 'pqNN', kem: await loadKem('X-Wing'), flowControl };
+  const { port1, port2 } = new MessageChannel();
+  const [near, far] = await Promise.all([connect(port1, options), accept(port2, options)]);
+  near.send(new Uint8Array(1e6));
+  await near.close();
+  for await (const message of far) return message.length;
 };`;
 
 describe.skipIf(!haveChromium)('Chromium and a Node server', () => {
-  const pages = createServer((_, response) => response.end());
-  let browser: Browser;
   let page: Page;
 
   beforeAll(async () => {
-    // A bundle for browsers fails to build if it meets an import of a Node built-in.
-    const stdin = { contents: CLIENT, resolveDir: root };
-    const { outputFiles } = await build({
-      stdin,
-      bundle: true,
-      platform: 'browser',
-      logLevel: 'error',
-      write: false,
-    });
-    await once(pages.listen(0, '127.0.0.1'), 'listening');
-    browser = await launchChromium();
-    page = await browser.newPage();
-    await page.goto(`http://127.0.0.1:${pages.address().port}/`);
-    await page.evaluate(outputFiles[0].text);
-  });
-
-  afterAll(async () => {
-    await browser?.close();
-    pages.close();
+    const opened = await openPage(CLIENT);
+    page = opened.page;
+    return opened.close;
   });
 
   async function talk(pattern, serve) {
@@ -85,6 +79,21 @@ describe.skipIf(!haveChromium)('Chromium and a Node server', () => {
     const [{ seen, handshakeHash }, channel] = await talk(pattern, echo);
     expect(seen).toEqual(['\ufeffgrüß 😀', true, '']);
     expect(hex(handshakeHash)).toBe(hex(channel.handshakeHash));
+  });
+
+  test('the page can tell a refusal from a drop', async () => {
+    const kem = await loadKem('X-Wing');
+    const options = { pattern: 'pqNK', kem, keyPair: kem.generateKeyPair() };
+    const { server, url } = await listen();
+    const attempt = () => page.evaluate((it) => globalThis.pinWrongKey(it), url);
+    server.once('connection', (socket) => accept(socket, options).catch(() => {}));
+    expect(await attempt()).toEqual(['ERR_CONNECTION_LOST', true]);
+    server.once('connection', (socket) => socket.on('message', () => socket.terminate()));
+    expect(await attempt()).toEqual(['ERR_CONNECTION_LOST', false]);
+  });
+
+  test.each([false, true])('the page talks over a MessagePort (flowControl: %s)', async (on) => {
+    expect(await page.evaluate((it) => globalThis.overPort(it), on)).toBe(1e6);
   });
 
   test('the page notices a forged frame', async () => {

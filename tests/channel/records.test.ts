@@ -14,10 +14,11 @@ import { drain, hex, onBothProviders, optionsFor } from './support.js';
 const primitives = () => nodePrimitives() ?? webPrimitives();
 
 /** What a server makes of a client that has the keys but sends any records it likes. */
-async function serve(records) {
+async function serve(records, both = {}, readsLate = false) {
   const sockets = memoryPair();
-  const options = optionsFor();
-  const result = accept(sockets.server, options.server).then(drain, ({ code }) => ({
+  const options = optionsFor({ both });
+  const read = (channel) => (readsLate ? link.ended.then(() => drain(channel)) : drain(channel));
+  const result = accept(sockets.server, options.server).then(read, ({ code }) => ({
     refused: code,
   }));
   const link = new Link(sockets.client);
@@ -56,6 +57,27 @@ test.each([
 
 test('the first record must be a ready record', async () => {
   expect(await serve([[1, 7], CLOSE])).toEqual({ refused: 'ERR_PROTOCOL' });
+});
+
+const FLOW = { flowControl: true, maxBufferedBytes: 1 };
+const CREDIT = [5, ...Array(16).fill(0)];
+const PING = [6];
+
+test('credits and pings may come anywhere, but only with flow control', async () => {
+  const records = [READY, PING, CREDIT, [2, 104, 105], CLOSE, CREDIT];
+  expect(await serve(records, FLOW)).toEqual({ messages: ['hi'], end: 'closed' });
+  for (const record of [PING, CREDIT]) {
+    expect(await serve([READY, record, CLOSE])).toEqual({ messages: [], end: 'ERR_PROTOCOL' });
+  }
+});
+
+test.each([
+  ['a short credit', [CREDIT.slice(0, -1)]],
+  ['a ping with a body', [[6, 0]]],
+  ['data beyond the credit', [[1], FULL_PART, FULL_PART, FULL_PART, [1]]],
+])('with flow control, %s is a protocol error', async (_, records) => {
+  const result = serve([READY, ...records, CLOSE], FLOW, true);
+  expect((await result).end).toBe('ERR_PROTOCOL');
 });
 
 function gcm(key, counter, plaintext) {

@@ -1,5 +1,6 @@
-// Sockets for tests: a pair in memory with only the standard's shape, and pairs from `ws`.
+// Transports for tests: a socket pair in memory with only the standard's shape, and real pairs.
 import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 
@@ -44,14 +45,14 @@ export class MemorySocket {
     setImmediate(() => this.peer.readyState === 1 && this.peer.emit('message', { data }));
   }
 
-  close(code = 1006) {
+  close(code = 1006, reason = '') {
     if (this.readyState > 1) return;
     this.readyState = 2;
     this.closeCode = code;
     setImmediate(() => {
       for (const socket of [this, this.peer].filter((it) => it.readyState !== 3)) {
         socket.readyState = 3;
-        socket.emit('close', { code });
+        socket.emit('close', { code, reason });
       }
     });
   }
@@ -80,4 +81,33 @@ export async function wsPair() {
   const client = new WebSocket(url);
   const [[accepted]] = await Promise.all([once(server, 'connection'), once(client, 'open')]);
   return { client, server: accepted };
+}
+
+/** Over TCP on loopback, or over a Unix socket at `path`. */
+export async function netPair(path?) {
+  const listener = createServer().listen(path ?? { host: '127.0.0.1', port: 0 });
+  await once(listener, 'listening');
+  const client = connect(path ?? { host: '127.0.0.1', port: listener.address().port });
+  const [server] = await once(listener, 'connection');
+  listener.close();
+  onTestFinished(() => {
+    client.destroy();
+    server.destroy();
+  });
+  return { client, server };
+}
+
+export function portPair() {
+  const { port1, port2 } = new MessageChannel();
+  onTestFinished(() => port1.close());
+  return { client: port1, server: port2 };
+}
+
+/** `transformer` may change how the bytes are cut into chunks. */
+export function streamPair(transformer = {}) {
+  const [up, down] = [new TransformStream(transformer), new TransformStream(transformer)];
+  return {
+    client: { readable: down.readable, writable: up.writable },
+    server: { readable: up.readable, writable: down.writable },
+  };
 }

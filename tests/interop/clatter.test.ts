@@ -1,4 +1,4 @@
-// The peer is clatter under a record layer written from docs/guides/channel.md, sharing no code with ours.
+// The peer is clatter under a record layer written from docs/reference/channel-wire.md alone.
 import { randomBytes } from 'node:crypto';
 import { on } from 'node:events';
 import { loadKem } from 'lattice-kem';
