@@ -43,7 +43,13 @@ const schemes = (positionals.length ? positionals : SCHEMES).map(schemeNamed);
 const mca = await llvmTool('llvm-mca');
 await buildPlugin();
 const programs = {
-  portable: await buildProgram('neon', ['-U__ARM_NEON', '-U__ARM_FEATURE_AES']),
+  // Clang turns much of portable.h into NEON by itself, and is left free to.
+  portable: await buildProgram('neon', [
+    '-U__ARM_NEON',
+    '-U__ARM_FEATURE_AES',
+    '-fvectorize',
+    '-fslp-vectorize',
+  ]),
   neon: await buildProgram('neon', []),
   neon_sha3: await buildProgram('neon_sha3', []),
 };

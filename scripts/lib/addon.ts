@@ -9,6 +9,7 @@ import {
   BASELINE_FLAGS,
   compile,
   llvmTool,
+  NO_AUTO_VECTORS,
   PINNED_CLANG_FLAGS,
   writeAtomically,
 } from './compile.js';
@@ -17,7 +18,7 @@ import { run } from './process.js';
 
 const BINDING = 'native/node/binding.c';
 const NODE_API = 'node_modules/node-api-headers';
-const CLANG_FLAGS = [...PINNED_CLANG_FLAGS, '-isystem', `${NODE_API}/include`];
+const CLANG_FLAGS = [...PINNED_CLANG_FLAGS, ...NO_AUTO_VECTORS, '-isystem', `${NODE_API}/include`];
 
 interface Format {
   /** What is linked once, beside the builds. */

@@ -10,6 +10,7 @@ import { EMSCRIPTEN, ensureTool } from './toolchain.js';
 const COMMON_FLAGS = [
   '-std=c11',
   '-Inative',
+  '-O2',
   '-ffreestanding',
   '-fno-strict-aliasing',
   '-fvisibility=hidden',
@@ -30,17 +31,13 @@ const EMSCRIPTEN_FLAGS = [
   ...['-combiner-global-alias-analysis=false', '-disable-lsr'].flatMap((flag) => ['-mllvm', flag]),
 ];
 
-/** The kernels are vectorised by hand; the auto-vectoriser only adds bytes. */
-const WASM_FLAGS = [
-  ...COMMON_FLAGS,
-  '-O2',
-  '-fno-vectorize',
-  '-fno-slp-vectorize',
-  '-fno-unroll-loops',
-];
+/** The kernels are vectorised by hand; the auto-vectoriser adds only bytes and stalls. */
+export const NO_AUTO_VECTORS = ['-fno-vectorize', '-fno-slp-vectorize'];
+
+const WASM_FLAGS = [...COMMON_FLAGS, ...NO_AUTO_VECTORS, '-fno-unroll-loops'];
 
 /** For native code that has to run on any processor, and for the portable vectors. */
-export const BASELINE_FLAGS = [...COMMON_FLAGS, '-O2', '-fno-stack-protector'];
+export const BASELINE_FLAGS = [...COMMON_FLAGS, '-fno-stack-protector'];
 export const AVX2_FLAGS = [...BASELINE_FLAGS, ...BUILDS.avx2];
 
 export const WASM_VARIANTS = {

@@ -1,4 +1,5 @@
 // Builds the WebAssembly modules in wasm/.
+import { dirname, join } from 'node:path';
 import { type Artifact, isUpToDate } from './artifacts.js';
 import { linkedSources, moduleRoots } from './c-sources.js';
 import {
@@ -7,13 +8,24 @@ import {
   WASM_LINK_FLAGS,
   WASM_VARIANTS,
   type WasmVariant,
+  writeAtomically,
 } from './compile.js';
 import { fromRoot } from './paths.js';
+import { run, versionText } from './process.js';
 import { EMSCRIPTEN, ensureTool } from './toolchain.js';
 
 const VARIANTS = Object.keys(WASM_VARIANTS) as WasmVariant[];
 /** `declassify` is exported so that the constant-time check can find it in a stripped module. */
 const RELEASE_FLAGS = ['--strip-all', '--compress-relocations', '--export=declassify'];
+
+/** Another version would give other bytes. */
+const BINARYEN = 'wasm-opt version 117';
+/** Nothing is inlined, since an engine optimises a function only between calls to it. */
+const SHRINK_FLAGS = [
+  '--no-inline=*',
+  '-Os',
+  ...['bulk-memory', 'mutable-globals', 'sign-ext'].map((feature) => `--enable-${feature}`),
+];
 
 export function moduleSources(family: string): string[] {
   return linkedSources(['wasm/binding.c', ...moduleRoots(family)]);
@@ -25,9 +37,17 @@ export function modulePath(family: string, variant: WasmVariant, folder = 'wasm'
 
 async function buildFamily(family: string, folder: string): Promise<void> {
   const emcc = await ensureTool(EMSCRIPTEN);
+  const optimiser = join(dirname(emcc), 'wasm-opt');
+  if (!versionText(optimiser).startsWith(BINARYEN)) {
+    throw new Error(`Expected ${BINARYEN} at ${optimiser}.`);
+  }
   for (const variant of VARIANTS) {
     const objects = await compileWasm(variant, moduleSources(family));
-    await linkWasm(emcc, RELEASE_FLAGS, objects, modulePath(family, variant, folder));
+    const features = variant === 'simd' ? ['--enable-simd'] : [];
+    await writeAtomically(modulePath(family, variant, folder), async (path) => {
+      await linkWasm(emcc, RELEASE_FLAGS, objects, path);
+      await run(optimiser, [...SHRINK_FLAGS, ...features, path, '-o', path]);
+    });
   }
 }
 
@@ -36,7 +56,13 @@ export function moduleArtifact(family: string): Artifact {
     folder: 'wasm',
     name: family,
     files: VARIANTS.map((variant) => `${family}.${variant}.wasm`),
-    settings: [...WASM_VARIANTS.simd, ...WASM_LINK_FLAGS, ...RELEASE_FLAGS],
+    settings: [
+      ...WASM_VARIANTS.simd,
+      ...WASM_LINK_FLAGS,
+      ...RELEASE_FLAGS,
+      BINARYEN,
+      ...SHRINK_FLAGS,
+    ],
     sources: moduleSources(family),
     build: (folder) => buildFamily(family, folder),
   };
