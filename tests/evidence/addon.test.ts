@@ -1,39 +1,92 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ADDON_PATH, buildAddon, kernelSources } from '../../scripts/lib/addon.js';
-import { BASELINE_FLAGS, compile } from '../../scripts/lib/compile.js';
+import { TARGET_NAMES, TARGETS } from '../../scripts/lib/addon-targets.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { Operation } from '../../src/backends/kernel.js';
+import { describeBuild, isEmulated } from './support/builds.js';
 import { experiments, shortened } from './support/experiments.js';
-import { divisions, extensionsOnLoad, imports, loaderDemands } from './support/machine-code.js';
-import {
-  buildReplay,
-  disagreeing,
-  failing,
-  link,
-  releaseBuild,
-  replay,
-  tool,
-} from './support/native.js';
+import { hashExperiments } from './support/hashes.js';
+import { loadImage } from './support/image.js';
+import { imageReplay } from './support/image-programs.js';
+import { leaksIn } from './support/leaks.js';
 import { PLANTED_SOURCES, plantedExperiments } from './support/planted.js';
+import { tool } from './support/programs.js';
+import { disagreeing, failing, replay, varying } from './support/replay.js';
 import { reportStackUse } from './support/stack-report.js';
-import { affordableSubjects, subjects } from './support/subjects.js';
+import { affordableSubjects, smallSubjects, subjects } from './support/subjects.js';
 
-const COMPILERS = ['gcc', 'clang'];
+const known = new Map();
 
-describe.each(COMPILERS)('the release objects from %s under valgrind', (compiler) => {
-  const log = fromRoot(`build/evidence/valgrind-${compiler}.log`);
+function experimentsOn(list) {
+  for (const subject of list) if (!known.has(subject)) known.set(subject, experiments(subject));
+  return [...list.flatMap((subject) => known.get(subject)), ...hashExperiments('hpke')];
+}
 
-  async function tainted(kernels, list, logFile) {
-    const program = await buildReplay(releaseBuild(compiler), 'taint', kernels);
-    return replay(program, list, [tool('valgrind'), '--error-limit=no', `--log-file=${logFile}`]);
+/** The planted faults among some experiments' labels. */
+const faultsIn = (labels) => [...new Set(labels.map((label) => label.split(',')[0]))];
+
+function checkTraces(images, build) {
+  const traced = async (image, list) => replay(await imageReplay(image, build, 'trace'), list);
+  const leaks = (replayed) =>
+    replayed.flatMap((experiment) => {
+      const traces = experiment.observations.map(({ branch, address, declassified, agrees }) => ({
+        hashes: { branch, address },
+        declassified: declassified.map((hex) => Buffer.from(hex, 'hex')),
+        agrees,
+      }));
+      return leaksIn(experiment, traces);
+    });
+
+  let replayed: unknown;
+  beforeAll(async () => {
+    const list = experimentsOn(isEmulated(build) ? smallSubjects : affordableSubjects);
+    replayed = await traced(images.shipped, list);
+  });
+
+  test('every secret gives the same branches and addresses', () => {
+    expect(leaks(replayed)).toEqual([]);
+  });
+
+  test('every function of the kernels is reached', () => {
+    const entered = new Set(
+      replayed.flatMap((one) => one.observations.flatMap((seen) => seen.entered)),
+    );
+    const missed = images.shipped.functions.filter(
+      (found, index) => found.build === build && found.source !== 'binding' && !entered.has(index),
+    );
+    const names = missed.map(({ source, name }) => `${source}: ${name}`);
+    // On x86 the processor picks AES-NI or VAES. Either one sees only a public seed.
+    expect(names).toEqual(isEmulated(build) ? [] : [expect.stringMatching(/^grid: finish_rows_/)]);
+  });
+
+  test.each([
+    ['none', []],
+    ['branch', ['branch']],
+    ['address', ['address']],
+    ['length', ['branch']],
+    ['callee', ['branch']],
+    ['declassified secret', ['declassified secret']],
+    ['verdict', ['verdict']],
+    ...(build === 'avx512vl' ? [['masked load', ['address']]] : []),
+  ])('the planted fault "%s" shows as %j', async (fault, expected) => {
+    const found = leaks(await traced(images.planted, await plantedExperiments(fault)));
+    const kinds = found.map(({ kind }) => kind);
+    expect(kinds).toEqual(expected.length ? expect.arrayContaining(expected) : []);
+  });
+}
+
+function checkTaint(images, build, log) {
+  async function tainted(image, list, logFile) {
+    const program = await imageReplay(image, build, 'taint');
+    // Windows code reads each page of a new frame before it moves the stack pointer.
+    const options = ['--error-limit=no', '--ignore-range-below-sp=999999-128'];
+    return replay([tool('valgrind'), ...options, `--log-file=${logFile}`, ...program], list);
   }
-  const reported = (replayed) => failing(replayed, ({ figures: [reports] }) => reports > 0);
+  const reported = (replayed) => failing(replayed, ({ reports }) => reports > 0);
 
   let replayed: unknown;
   beforeAll(async () => {
     // Taint follows every secret bit, whatever its value, so one secret is enough.
-    const all = affordableSubjects.flatMap((subject) => shortened(experiments(subject), 1));
-    replayed = await tainted(kernelSources(), all, log);
+    replayed = await tainted(images.shipped, shortened(experimentsOn(affordableSubjects), 1), log);
   });
 
   test('no branch or address depends on a secret', () => {
@@ -42,92 +95,94 @@ describe.each(COMPILERS)('the release objects from %s under valgrind', (compiler
 
   test('the taint reaches the outputs, which are those of WebAssembly', () => {
     const withSecrets = replayed.filter(
-      ({ operation, calls }) => operation !== Operation.PreparePublic && calls[0].status === 0,
+      ({ operation, calls: [{ status, outputs }] }) =>
+        operation !== Operation.PreparePublic && !status && Buffer.concat(outputs).some(Boolean),
     );
-    expect(failing(withSecrets, ({ figures: [, isTainted] }) => !isTainted)).toEqual([]);
+    expect(failing(withSecrets, ({ tainted }) => !tainted)).toEqual([]);
     expect(disagreeing(replayed)).toEqual([]);
   });
 
   test('planted branches, addresses, lengths and callees are caught', async () => {
     const faults = ['branch', 'address', 'length', 'callee'];
-    const lists = await Promise.all(['none', ...faults].map(plantedExperiments));
-    const labels = reported(await tainted(PLANTED_SOURCES, lists.flat(), `${log}.planted`));
-    expect([...new Set(labels.map((label) => label.split(',')[0]))]).toEqual(faults);
+    const list = await plantedExperiments('none', ...faults);
+    const labels = reported(await tainted(images.planted, list, `${log}.planted`));
+    expect(faultsIn(labels)).toEqual(faults);
+    expect(labels.filter((label) => label.endsWith('precomputed'))).toEqual(
+      expect.arrayContaining(
+        ['key generation', 'encapsulation to a key, imported', 'decapsulation of 0s'].map(
+          (label) => `branch, ${label}, precomputed`,
+        ),
+      ),
+    );
   });
-});
+}
 
-describe.each(COMPILERS)('the release objects from %s on a painted stack', (compiler) => {
-  async function painted(kernels, list) {
-    return replay(await buildReplay(releaseBuild(compiler), 'stack', kernels), list);
-  }
-  const tooDeep = (replayed) =>
-    failing(replayed, ({ figures: [depth], stackBound }) => depth > stackBound);
-  const withResidue = (replayed) =>
-    failing(replayed, ({ figures }, { observations }) => figures[1] !== observations[0].figures[1]);
+function checkResidue(images, build, title) {
+  const painted = async (image, list, disabled) =>
+    replay(await imageReplay(image, build, 'stack', disabled), list);
+  const planted = async (fault, disabled) =>
+    painted(images.planted, await plantedExperiments(fault), disabled);
+  const tooDeep = (replayed) => failing(replayed, ({ depth, bound }) => depth > bound);
+  const inRegisters = (replayed) => failing(replayed, ({ registers }) => registers > 0);
 
+  const list = isEmulated(build) ? smallSubjects : subjects;
   let replayed: unknown;
   beforeAll(async () => {
-    const all = subjects.flatMap((subject) => shortened(experiments(subject), 3));
-    replayed = await painted(kernelSources(), all);
+    replayed = await painted(images.shipped, shortened(experimentsOn(list), 3));
   });
 
   test('no call goes deeper than the wipe', () => {
-    const uses = subjects.map((subject) => {
-      const seen = replayed.flatMap((one) => (one.subject === subject ? one.observations : []));
-      const used = Math.max(...seen.map(({ figures: [depth] }) => depth));
-      return { subject, used, bound: seen[0].stackBound };
+    const uses = list.map((subject) => {
+      const seen = replayed.flatMap((one) => (one.subject === subject ? one.observations[0] : []));
+      return { subject, used: Math.max(...seen.map(({ depth }) => depth)), bound: seen[0].bound };
     });
-    reportStackUse(compiler, uses);
+    reportStackUse(title, uses);
     expect(tooDeep(replayed)).toEqual([]);
   });
 
   test('the stack after a call is the same for every secret', () => {
-    expect(withResidue(replayed)).toEqual([]);
+    expect(varying(replayed, 'stack')).toEqual([]);
     expect(disagreeing(replayed)).toEqual([]);
   });
 
+  test('every vector register is zero after a call', () => {
+    expect(inRegisters(replayed)).toEqual([]);
+  });
+
   test('the stand-in passes while it commits no fault', async () => {
-    const planted = await painted(PLANTED_SOURCES, await plantedExperiments('none'));
-    expect([...tooDeep(planted), ...withResidue(planted)]).toEqual([]);
+    const seen = await planted('none');
+    expect([...tooDeep(seen), ...varying(seen, 'stack')]).toEqual([]);
   });
 
-  test('a planted call that goes too deep fails both checks', async () => {
-    const planted = await painted(PLANTED_SOURCES, await plantedExperiments('deep stack'));
-    expect(tooDeep(planted)).toContain('deep stack, key generation');
-    expect(withResidue(planted)).toContain('deep stack, key generation');
+  test('a planted call that goes too deep fails both checks of the stack', async () => {
+    const seen = await planted('deep stack');
+    expect(tooDeep(seen)).toContain('deep stack, key generation');
+    expect(varying(seen, 'stack')).toContain('deep stack, key generation');
   });
-});
 
-describe.each(['prebuilds/', ...COMPILERS])('the addon from %s', (origin) => {
-  const isShipped = !COMPILERS.includes(origin);
-  const path = isShipped ? ADDON_PATH : fromRoot(`build/evidence/${origin}.node`);
+  test('a call that fills all registers leaves none set, unless the wipe is cut out', async () => {
+    expect(inRegisters(await planted('full registers'))).toEqual([]);
+    const [{ observations }] = await planted('full registers', 'wipe_stack');
+    // Where there are 32 registers, more than the first 16 could hold.
+    const fewest = { avx2: 0, avx512vl: 16 * 32 }[build] ?? 16 * 16;
+    expect(observations[0].registers).toBeGreaterThan(fewest);
+  });
+}
 
+describe.each(TARGET_NAMES)('the committed addon for %s', (target) => {
+  const images = {};
   beforeAll(async () => {
-    if (!isShipped) await buildAddon(tool(origin), path);
+    images.shipped = await loadImage(target);
+    images.planted = await loadImage(target, PLANTED_SOURCES);
   });
 
-  test('holds no division', async () => {
-    expect(await divisions(path)).toEqual([]);
-  });
-
-  test('imports nothing but Node-API', async () => {
-    const names = await imports(path);
-    expect(names).toContain('napi_create_function');
-    expect(names.filter((name) => !name.startsWith('napi_'))).toEqual([]);
-  });
-
-  test('runs nothing on loading that an old processor lacks', async () => {
-    expect(await loaderDemands(path)).toEqual([]);
-    expect(await extensionsOnLoad(path)).toEqual([]);
-  });
-});
-
-test('the scans of the addon find planted faults', async () => {
-  const build = { ...releaseBuild('gcc'), linkFlags: ['-shared', '-nostdlib', '-s'] };
-  const objects = await compile(build.compiler, BASELINE_FLAGS, ['tests/evidence/planted/addon.c']);
-  const path = await link(build, 'planted.node', objects);
-  expect(await divisions(path)).toHaveLength(1);
-  expect(await imports(path)).toEqual(['getenv']);
-  expect(await loaderDemands(path)).toEqual(['INIT_ARRAY']);
-  expect(await extensionsOnLoad(path)).toEqual([expect.stringContaining('vzeroupper')]);
+  for (const build of TARGETS[target].builds) {
+    const title = `${target} ${build}`;
+    describeBuild(`${title}, traced`, build, () => checkTraces(images, build));
+    describeBuild(`${title}, on a painted stack`, build, () => checkResidue(images, build, title));
+    if (build === 'avx2') {
+      const log = fromRoot(`build/evidence/valgrind-${target}.log`);
+      describe(`${title}, under valgrind`, () => checkTaint(images, build, log));
+    }
+  }
 });

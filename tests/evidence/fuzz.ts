@@ -1,4 +1,4 @@
-// Holds the portable kernels against the AVX2 ones, under the sanitizers, on all schemes.
+// Holds the portable kernels against each x86 build, under the sanitizers, on all schemes.
 // Usage: npm run fuzz -- [seconds] [libFuzzer flags]. The corpus carries over between runs.
 import { spawnSync } from 'node:child_process';
 import { kernelSources } from '../../scripts/lib/addon.js';

@@ -1,5 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { KemError, loadKem, schemes } from 'lattice-kem';
+import { createSender, deriveKeyPair, open, seal } from 'lattice-kem/hpke';
 import { describe, expect, test } from 'vitest';
 import { WASM_LINK_FLAGS } from '../../scripts/lib/compile.js';
 import { KernelEngine } from '../../src/backends/kernel.js';
@@ -14,40 +16,65 @@ import { committedModule, loadKernel } from './support/wasm-kernel.js';
 
 const watch = watchKernelMemory();
 
-/** Makes every kind of call with fresh secrets, and notes the kernels' memory after each. */
-function memoryAfterEachCall(kem) {
-  const digests = new Map();
-  watch.forget();
-  function after(step, call) {
-    try {
-      return call();
-    } catch (error) {
-      if (!(error instanceof KemError)) throw error;
-    } finally {
-      digests.set(step, watch.digest());
-    }
+/** Makes every kind of call, with fresh secrets. */
+async function callEverything(kem, after) {
+  const { publicKey, secretKey } = await after('generate', () => kem.generateKeyPair());
+  const bytes = await after('export', () => secretKey.export());
+  await after('export public', () => kem.getPublicKey(secretKey));
+  const load = (options) => after('import', () => kem.importSecretKey(bytes, options));
+  const keys = [await load(), await load(), await load(), await load({ precompute: true })];
+  for (const precompute of [false, true]) {
+    const form = precompute ? 'precomputed' : 'imported';
+    const key = await after(`make ${form}`, () => kem.importPublicKey(publicKey, { precompute }));
+    await after(`encapsulate ${form}`, () => kem.encapsulate(key));
   }
-  const { publicKey, secretKey } = after('generate', () => kem.generateKeyPair());
-  const bytes = after('export', () => secretKey.export());
-  const keys = [0, 1, 2].map(() => after('import', () => kem.importSecretKey(bytes)));
-  const imported = after('import public', () => kem.importPublicKey(publicKey));
-  after('encapsulate imported', () => kem.encapsulate(imported));
-  const { ciphertext } = after('encapsulate', () => kem.encapsulate(publicKey));
-  after('decapsulate', () => kem.decapsulate(ciphertext, keys[0]));
-  after('decapsulate invalid', () => kem.decapsulate(withFlippedBit(ciphertext, 0), keys[1]));
+  const { ciphertext } = await after('encapsulate', () => kem.encapsulate(publicKey));
+  await after('decapsulate', () => kem.decapsulate(ciphertext, keys[0]));
+  await after('decapsulate invalid', () => kem.decapsulate(withFlippedBit(ciphertext, 0), keys[1]));
+  await after('decapsulate precomputed', () => kem.decapsulate(ciphertext, keys[3]));
 
   // Most schemes refuse some of these. Zeros are refused late, after the work on the secret.
-  after('import malformed', () => kem.importSecretKey(withOversizedField(bytes, 0)));
-  after('encapsulate to ones', () => kem.encapsulate(publicKey.fill(0xff)));
-  after('encapsulate to zeros', () => kem.encapsulate(publicKey.fill(0)));
-  after('decapsulate zeros', () => kem.decapsulate(ciphertext.fill(0), keys[2]));
-  return digests;
+  await after('import malformed', () => kem.importSecretKey(withOversizedField(bytes, 0)));
+  await after('encapsulate to ones', () => kem.encapsulate(publicKey.fill(0xff)));
+  await after('encapsulate to zeros', () => kem.encapsulate(publicKey.fill(0)));
+  await after('decapsulate zeros', () => kem.decapsulate(ciphertext.fill(0), keys[2]));
 }
 
-function stepsWithResidue(kem) {
-  const [first, second] = [memoryAfterEachCall(kem), memoryAfterEachCall(kem)];
+async function sealAndOpen(kem, suite, after) {
+  const { publicKey, secretKey } = await after('derive', () => deriveKeyPair(kem, randomBytes(32)));
+  const options = { ...suite, psk: { key: randomBytes(32), id: 'id' } };
+  // The longer message passes through the kernels' memory in pieces.
+  for (const length of [5, 40_000]) {
+    const message = randomBytes(length);
+    const sealed = await after(`seal ${length}`, () => seal(kem, publicKey, message, options));
+    const opened = await after(`open ${length}`, () => open(kem, secretKey, sealed, options));
+    expect(message.equals(opened)).toBe(true);
+    const altered = withFlippedBit(sealed, sealed.length - 1);
+    await after(`refuse ${length}`, () => open(kem, secretKey, altered, options));
+  }
+  const sender = await after('create', () => createSender(kem, publicKey, options));
+  await after('export', () => sender.export('context', 100));
+}
+
+/** Runs the steps twice, and lists those after which the kernels' memory differs. */
+async function stepsWithResidue(steps) {
+  const [first, second] = [new Map(), new Map()];
+  for (const digests of [first, second]) {
+    watch.forget();
+    await steps(async (step, call) => {
+      try {
+        return await call();
+      } catch (error) {
+        if (!(error instanceof KemError)) throw error;
+      } finally {
+        digests.set(step, watch.digest());
+      }
+    });
+  }
   return [...first.keys()].filter((step) => first.get(step) !== second.get(step));
 }
+
+const residueOf = (kem) => stepsWithResidue((after) => callEverything(kem, after));
 
 describe.each(['native-avx2', 'wasm-simd', 'wasm'])('kernel memory on %s', (backend) => {
   const names = schemes
@@ -58,7 +85,18 @@ describe.each(['native-avx2', 'wasm-simd', 'wasm'])('kernel memory on %s', (back
   test.each([...names, ...hybrids.map((name) => `X25519+${name}`)])(
     'is the same after a call to %s, whatever the secret',
     async (name) => {
-      expect(stepsWithResidue(await loadKem(name, { backend, allowInsecure: true }))).toEqual([]);
+      expect(await residueOf(await loadKem(name, { backend, allowInsecure: true }))).toEqual([]);
+    },
+  );
+
+  test.each(['HKDF-SHA256', 'HKDF-SHA384', 'HKDF-SHA512', 'SHAKE128', 'SHAKE256'])(
+    'is the same after HPKE with %s and ChaCha20-Poly1305',
+    async (kdf) => {
+      const [kem, suite] = [
+        await loadKem('X-Wing', { backend }),
+        { kdf, aead: 'ChaCha20-Poly1305' },
+      ];
+      expect(await stepsWithResidue((after) => sealAndOpen(kem, suite, after))).toEqual([]);
     },
   );
 });
@@ -74,11 +112,15 @@ describe('planted faults', () => {
   }
 
   test('the stand-in passes while it commits none', async () => {
-    expect(stepsWithResidue(await plantedKem('none'))).toEqual([]);
+    expect(await residueOf(await plantedKem('none'))).toEqual([]);
   });
 
   test.each(['deep stack', 'scratch copy'])('a %s is caught', async (fault) => {
-    expect(stepsWithResidue(await plantedKem(fault))).toContain('decapsulate');
+    expect(await residueOf(await plantedKem(fault))).toContain('decapsulate');
+  });
+
+  test('a secret written into a table is caught', async () => {
+    expect(await residueOf(await plantedKem('table write'))).toContain('encapsulate precomputed');
   });
 });
 
@@ -90,7 +132,7 @@ describe('the painted stack in linear memory', () => {
     const kernel = loadKernel(path, subject);
     const stack = kernel.memory.subarray(0, WASM_STACK_BYTES).fill(PAINT);
     kernel.stopWipingStack();
-    for (const { operation, calls } of list) kernel.call(operation, calls[0].inputs);
+    for (const { calls } of list) kernel.call(calls[0]);
     const used = stack.length - stack.findIndex((byte) => byte !== PAINT);
     return { subject, used, bound: kernel.sizes.stack };
   }
@@ -103,7 +145,8 @@ describe('the painted stack in linear memory', () => {
         found.push(stackUse(committedModule(subject, variant), subject, list));
       }
     }
-    for (const [variant, found] of Object.entries(uses)) reportStackUse(`emcc, ${variant}`, found);
+    for (const [variant, found] of Object.entries(uses))
+      reportStackUse(`WebAssembly, ${variant}`, found);
     const all = Object.values(uses).flat();
     expect(all.filter(({ used, bound }) => used > bound || bound > WASM_STACK_BYTES)).toEqual([]);
   });

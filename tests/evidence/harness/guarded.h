@@ -4,7 +4,10 @@
 
 #include "harness.h"
 
-/* Aborts if the call changes an input, or writes anything but zeros past an output. */
-kem_status run_guarded(kem_context *context, const kem_call *call);
+/*
+ * Aborts if the call changes an input or a table that it should only read, or writes anything but
+ * zeros past an output.
+ */
+kem_status run_guarded(kem_instance kem, const kem_call *call);
 
 #endif

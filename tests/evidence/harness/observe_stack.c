@@ -1,7 +1,8 @@
 /*
- * Runs each call on a painted stack of its own. The figures are how deep the call went with the
- * wipe turned off, and a hash of the stack that it left with the wipe on.
+ * Runs each call on a painted stack of its own. It reports a hash of the stack that the call left,
+ * how many bytes of vector registers it left set, and how deep it goes with the wipe turned off.
  */
+#include "registers.h"
 #include "replay.h"
 #include <ucontext.h>
 
@@ -9,21 +10,25 @@
 #define STACK_BYTES (1 << 20)
 /* How far below the declared bound the paint goes. */
 #define MARGIN_BYTES 16384
-/* The ABI aligns the stack to 16 bytes and the kernels to 32, so padding depends on the caller. */
+/* The ABI aligns the stack to 16 bytes and some frames to 64, so padding depends on the caller. */
 #define ABI_ALIGNMENT 16
+#define FRAME_ALIGNMENT 64
 
-static uint8_t stack[STACK_BYTES] ALIGNED, io[MAX_ARGUMENT_BYTES] ALIGNED;
+static uint8_t stack[STACK_BYTES] __attribute__((aligned(FRAME_ALIGNMENT)));
 
 static struct {
-  const kem_context *context;
+  kem_instance kem;
   const kem_call *call;
   kem_status status;
   const uint8_t *callers_frame;
+  registers left;
 } job;
 
 static void run_job(void) {
   job.callers_frame = __builtin_frame_address(0);
-  job.status = run_operation(job.context, io, job.call);
+  clear_registers();
+  job.status = run_operation(job.kem, io, job.call);
+  save_registers(&job.left);
 }
 
 /* Every run starts from the same registers, since the kernels save some of them on the stack. */
@@ -33,7 +38,7 @@ static void run_painted(uint8_t *bottom, size_t shift) {
     getcontext(&start);
     start.uc_link = &finished;
   }
-  write_inputs(io, layout_of(job.context, job.call->operation), job.call);
+  write_inputs(job.kem, job.call);
   memset(bottom, PAINT, (size_t)(stack + STACK_BYTES - bottom));
   running = start;
   running.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES - shift};
@@ -48,31 +53,51 @@ static uint32_t depth_reached(const uint8_t *lowest) {
   return (uint32_t)(job.callers_frame - lowest);
 }
 
-static uint64_t hash_stack(uint64_t hash, const uint8_t *bottom) {
+static uint32_t bytes_set(const registers *saved) {
+  uint32_t count = 0;
+  for (size_t i = 0; i < sizeof saved->bytes; i++) {
+    count += saved->bytes[i] != 0;
+  }
+  return count;
+}
+
+static uint32_t hash_stack(const uint8_t *bottom) {
+  uint64_t hash = 0;
   for (const uint8_t *word = bottom; word < stack + STACK_BYTES; word += 8) {
     hash = ((hash << 29 | hash >> 35) + load64(word)) * 0x5851f42d4c957f2d;
   }
-  return hash;
+  return (uint32_t)(hash >> 32);
 }
 
-kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[2]) {
-  const uint32_t bound = context->sizes.stack;
-  require(bound + MARGIN_BYTES <= STACK_BYTES, "a stack bound that fits the harness");
-  uint8_t *bottom = stack + (STACK_BYTES - MARGIN_BYTES - bound) / 8 * 8;
-  uint64_t hash = 0;
-  job.context = context;
-  job.call = call;
-  for (size_t shift = 0; shift <= ABI_ALIGNMENT; shift += ABI_ALIGNMENT) {
-    context->sizes.stack = 0;
+/* No branch depends on a secret, so one call shows the depth of all in its experiment. */
+static void report_depth(uint8_t *bottom) {
+  uint32_t *wiped = &job.kem.context->sizes.stack;
+  const uint32_t bound = *wiped;
+  uint32_t deepest = 0;
+  *wiped = 0;
+  for (size_t shift = 0; shift < FRAME_ALIGNMENT; shift += ABI_ALIGNMENT) {
     run_painted(bottom, shift);
     uint32_t depth = depth_reached(bottom);
-    figures[0] = depth > figures[0] ? depth : figures[0];
-
-    context->sizes.stack = bound;
-    run_painted(bottom, shift);
-    hash = hash_stack(hash, bottom);
+    deepest = depth > deepest ? depth : deepest;
   }
-  figures[1] = (uint32_t)(hash >> 32);
-  read_outputs(io, layout_of(context, call->operation), call);
+  *wiped = bound;
+  report("depth", deepest);
+  report("bound", bound);
+}
+
+kem_status observe(kem_instance kem, const kem_call *call, bool is_first) {
+  /* `kem_hash` keeps its bound to itself, so only what it leaves can be checked. */
+  const uint32_t bound = call->operation == HASH_OPERATION ? 0 : kem.context->sizes.stack;
+  require(bound + MARGIN_BYTES <= STACK_BYTES, "a stack bound that fits the harness");
+  uint8_t *bottom = stack + (STACK_BYTES - MARGIN_BYTES - bound) / 8 * 8;
+  job.kem = kem;
+  job.call = call;
+  if (is_first && bound) {
+    report_depth(bottom);
+  }
+  run_painted(bottom, 0);
+  report("stack", hash_stack(bottom));
+  report("registers", bytes_set(&job.left));
+  read_outputs(kem, call);
   return job.status;
 }

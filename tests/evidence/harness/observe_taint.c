@@ -1,6 +1,6 @@
 /*
  * Tells valgrind that secret inputs are undefined, so that it reports each branch and address that
- * depends on one. The figures are the number of reports, and whether the taint reached an output.
+ * depends on one. It reports how many there were, and whether the taint reached an output.
  */
 #include "bytes.h"
 #include "replay.h"
@@ -14,11 +14,15 @@ static const bool is_secret[HASH_OPERATION + 1][2] = {
     [KEM_ENCAPSULATE] = {false, true},
     [KEM_ENCAPSULATE_PREPARED] = {false, true},
     [KEM_DECAPSULATE] = {false, true},
+    [KEM_EXPORT_PUBLIC] = {true, false},
+    [KEM_GENERATE_PRECOMPUTED] = {true, false},
+    [KEM_ENCAPSULATE_PRECOMPUTED] = {false, true},
+    [KEM_DECAPSULATE_PRECOMPUTED] = {false, true},
     [HASH_OPERATION] = {true, false},
 };
 
 void declassify(void *bytes, size_t length) {
-  VALGRIND_MAKE_MEM_DEFINED(bytes, length);
+  (void)VALGRIND_MAKE_MEM_DEFINED(bytes, length);
 }
 
 static bool is_tainted(const uint8_t *bytes, size_t length) {
@@ -31,22 +35,22 @@ static bool is_tainted(const uint8_t *bytes, size_t length) {
   return any;
 }
 
-kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[2]) {
-  static uint8_t io[MAX_ARGUMENT_BYTES] ALIGNED;
-  const kem_layout *layout = layout_of(context, call->operation);
-  write_inputs(io, layout, call);
+kem_status observe(kem_instance kem, const kem_call *call, bool is_first) {
+  (void)is_first;
+  const kem_layout layout = layout_of(kem, call);
+  write_inputs(kem, call);
   for (size_t i = 0; i < 2; i++) {
     if (is_secret[call->operation][i]) {
-      VALGRIND_MAKE_MEM_UNDEFINED(io + layout->input[i], call->input_bytes[i]);
+      (void)VALGRIND_MAKE_MEM_UNDEFINED(io + layout.input[i], call->input_bytes[i]);
     }
   }
   uint32_t earlier_reports = VALGRIND_COUNT_ERRORS;
-  kem_status status = run_operation(context, io, call);
+  kem_status status = run_operation(kem, io, call);
   (void)VALGRIND_CHECK_VALUE_IS_DEFINED(status);
-  figures[0] = VALGRIND_COUNT_ERRORS - earlier_reports;
-  figures[1] = is_tainted(io + layout->output[0], layout->output_bytes[0]) ||
-               is_tainted(io + layout->output[1], layout->output_bytes[1]);
-  VALGRIND_MAKE_MEM_DEFINED(io, layout->end);
-  read_outputs(io, layout, call);
+  report("reports", VALGRIND_COUNT_ERRORS - earlier_reports);
+  report("tainted", is_tainted(io + layout.output[0], call->output_bytes[0]) ||
+                        is_tainted(io + layout.output[1], call->output_bytes[1]));
+  (void)VALGRIND_MAKE_MEM_DEFINED(io, layout.end);
+  read_outputs(kem, call);
   return status;
 }

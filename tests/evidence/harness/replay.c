@@ -1,78 +1,93 @@
-/* Reads the file that ../support/native.ts writes, and prints a line for each call in it. */
+/* Reads the file that ../support/replay.ts writes, and prints a line of JSON for each call in it. */
 #include "replay.h"
 
-/* Followed by both inputs and then both expected outputs. */
+/* Followed by the public key whose table the call reads, both inputs, and both expected outputs. */
 typedef struct {
   scheme_row row;
-  uint32_t operation, status, input_bytes[2];
+  hash_request hash;
+  uint32_t operation, status, is_first, table_key_bytes, input_bytes[2], output_bytes[2];
 } record;
 
-const kem_layout *layout_of(const kem_context *context, kem_operation operation) {
-  static const kem_layout in_place = {.output_bytes = {32, 0}, .end = 2048};
-  return operation == HASH_OPERATION ? &in_place : &context->layouts[operation];
+uint8_t io[MAX_ARGUMENT_BYTES] ALIGNED;
+
+void report(const char *name, uint32_t value) {
+  printf("\"%s\":%u,", name, value);
 }
 
-kem_status run_operation(const kem_context *context, uint8_t *io, const kem_call *call) {
-  if (call->operation != HASH_OPERATION) {
-    return kem_run(context, io, call->operation, NULL);
+kem_layout layout_of(kem_instance kem, const kem_call *call) {
+  if (call->operation == HASH_OPERATION) {
+    return (kem_layout){.end = call->output_bytes[0]};
   }
-  size_t length = call->input_bytes[0];
-  kem_hash(io, length % KEM_HASHES, length, layout_of(context, HASH_OPERATION)->output_bytes[0]);
-  return KEM_OK;
+  return kem.context->layouts[call->operation];
 }
 
-void write_inputs(uint8_t *io, const kem_layout *layout, const kem_call *call) {
-  memset(io, 0, layout->end);
+void write_inputs(kem_instance kem, const kem_call *call) {
+  const kem_layout layout = layout_of(kem, call);
+  require(layout.end <= sizeof io, "arguments that fit the harness");
+  memset(io, 0, layout.end);
   for (size_t i = 0; i < 2; i++) {
-    memcpy(io + layout->input[i], call->input[i], call->input_bytes[i]);
+    memcpy(io + layout.input[i], call->input[i], call->input_bytes[i]);
   }
 }
 
-void read_outputs(const uint8_t *io, const kem_layout *layout, const kem_call *call) {
+void read_outputs(kem_instance kem, const kem_call *call) {
+  const kem_layout layout = layout_of(kem, call);
   for (size_t i = 0; i < 2; i++) {
-    memcpy(call->output[i], io + layout->output[i], layout->output_bytes[i]);
+    memcpy(call->output[i], io + layout.output[i], call->output_bytes[i]);
   }
 }
 
-static void read_exactly(FILE *file, uint8_t *bytes, size_t length) {
+static uint8_t *read_exactly(FILE *file, uint8_t bytes[MAX_ARGUMENT_BYTES], size_t length) {
+  require(length <= MAX_ARGUMENT_BYTES, "arguments that fit the harness");
   require(fread(bytes, 1, length, file) == length, "a whole record");
+  return bytes;
 }
 
-static void replay(FILE *file, kem_context *context, const record *next) {
+/* Each backend has a layout of its own for tables, so none is recorded. */
+static void precompute(FILE *file, kem_instance kem, uint32_t key_bytes) {
+  memset(kem.table, 0, kem.context->sizes.table);
+  memset(io, 0, sizeof io);
+  read_exactly(file, io + kem.context->layouts[KEM_PRECOMPUTE].input[0], key_bytes);
+  kem_run(kem.context, io, KEM_PRECOMPUTE, kem.table);
+}
+
+static void replay(FILE *file, kem_instance kem, const record *next) {
   static uint8_t inputs[2][MAX_ARGUMENT_BYTES], outputs[2][MAX_ARGUMENT_BYTES];
   static uint8_t expected[MAX_ARGUMENT_BYTES];
-  const kem_layout *layout = layout_of(context, next->operation);
-  require(layout->end <= MAX_ARGUMENT_BYTES, "arguments that fit the harness");
-  kem_call call = {.operation = next->operation};
+  if (next->table_key_bytes) {
+    precompute(file, kem, next->table_key_bytes);
+  }
+  kem_call call = {.operation = next->operation, .hash = next->hash};
   for (size_t i = 0; i < 2; i++) {
-    read_exactly(file, inputs[i], next->input_bytes[i]);
-    call.input[i] = inputs[i];
+    call.input[i] = read_exactly(file, inputs[i], next->input_bytes[i]);
     call.input_bytes[i] = next->input_bytes[i];
     call.output[i] = outputs[i];
+    call.output_bytes[i] = next->output_bytes[i];
   }
-  uint32_t figures[2] = {0, 0};
-  kem_status status = observe(context, &call, figures);
+  printf("{");
+  kem_status status = observe(kem, &call, next->is_first);
   bool agrees = status == next->status;
   for (size_t i = 0; i < 2; i++) {
-    read_exactly(file, expected, layout->output_bytes[i]);
-    agrees &= status != KEM_OK || !memcmp(outputs[i], expected, layout->output_bytes[i]);
+    read_exactly(file, expected, call.output_bytes[i]);
+    agrees &= status != KEM_OK || !memcmp(outputs[i], expected, call.output_bytes[i]);
   }
-  printf("%d %u %u %u\n", agrees, context->sizes.stack, figures[0], figures[1]);
+  printf("\"agrees\":%s}\n", agrees ? "true" : "false");
 }
 
 int main(int count, char **arguments) {
   FILE *file = count == 2 ? fopen(arguments[1], "rb") : NULL;
   require(file, "a file of calls");
-  kem_context *context = NULL;
+  kem_instance kem = {NULL, NULL};
   scheme_row current;
   for (record next; fread(&next, sizeof next, 1, file) == 1;) {
-    if (!context || memcmp(&current, &next.row, sizeof current)) {
-      free(context);
+    bool needs_scheme = next.operation != HASH_OPERATION;
+    if (needs_scheme && (!kem.context || memcmp(&current, &next.row, sizeof current))) {
+      free_instance(kem);
       current = next.row;
-      context = new_context(&current);
+      kem = new_instance(&current);
     }
-    replay(file, context, &next);
+    replay(file, kem, &next);
   }
-  free(context);
+  free_instance(kem);
   return fclose(file);
 }

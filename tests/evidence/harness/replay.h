@@ -4,19 +4,20 @@
 
 #include "harness.h"
 
-/* Stands for `kem_hash`. The length of the input picks the function. */
-#define HASH_OPERATION KEM_OPERATIONS
+/* Makes the call, and reports what it saw. `is_first` marks the start of an experiment. */
+kem_status observe(kem_instance kem, const kem_call *call, bool is_first);
 
-const kem_layout *layout_of(const kem_context *context, kem_operation operation);
+/* Adds a member to the JSON object that is printed for the current call. */
+void report(const char *name, uint32_t value);
 
-kem_status run_operation(const kem_context *context, uint8_t *io, const kem_call *call);
+/* The I/O region. */
+extern uint8_t io[MAX_ARGUMENT_BYTES];
 
-/* Makes the call. It may report two figures, which are otherwise zero. */
-kem_status observe(kem_context *context, const kem_call *call, uint32_t figures[2]);
+kem_layout layout_of(kem_instance kem, const kem_call *call);
 
 /* Clears the I/O region and puts the inputs in their places, as the bindings' callers do. */
-void write_inputs(uint8_t *io, const kem_layout *layout, const kem_call *call);
+void write_inputs(kem_instance kem, const kem_call *call);
 
-void read_outputs(const uint8_t *io, const kem_layout *layout, const kem_call *call);
+void read_outputs(kem_instance kem, const kem_call *call);
 
 #endif

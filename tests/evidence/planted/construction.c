@@ -7,6 +7,8 @@
 
 #define BYTES 32
 #define DEEP_BYTES 4096
+#define LOWER_16 "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
+#define UPPER_16 "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
 
 /* Mirrored in ../support/planted.ts. */
 typedef enum {
@@ -26,6 +28,9 @@ typedef enum {
   SIGNED_OVERFLOW,
   OUT_OF_RANGE,
   DIVERGENCE,
+  FULL_REGISTERS,
+  TABLE_WRITE,
+  MASKED_LOAD,
 } fault;
 
 typedef struct {
@@ -43,6 +48,26 @@ static NOINLINE void set_two(volatile uint8_t *byte) {
 
 static NOINLINE void copy_deep(const uint8_t *secret) {
   copy_bytes(STACK_ARRAY(uint8_t, opaque(DEEP_BYTES)), secret, BYTES);
+}
+
+/* It names as changed only those that some ABI has a function keep. */
+static NOINLINE void fill_registers(void) {
+#ifdef __AVX512VL__
+  __asm__ volatile(".irp n," UPPER_16 "\n vpternlogd $255, %ymm0, %ymm0, %ymm\\n\n.endr\n"
+                   ".irp n,0,1,2,3,4,5,6,7\n kxnorq %k0, %k0, %k\\n\n.endr");
+#endif
+#ifdef __AVX2__
+  __asm__ volatile(".irp n," LOWER_16 "\n vpcmpeqd %%ymm0, %%ymm0, %%ymm\\n\n.endr"
+                   :
+                   :
+                   : "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14",
+                     "xmm15");
+#elif defined(__aarch64__)
+  __asm__ volatile(".irp n," LOWER_16 "," UPPER_16 "\n movi v\\n\\().16b, #255\n.endr"
+                   :
+                   :
+                   : "v8", "v9", "v10", "v11", "v12", "v13", "v14", "v15");
+#endif
 }
 
 static NOINLINE void misbehave(const planted *p, uint8_t *out, const uint8_t *secret) {
@@ -101,6 +126,18 @@ static NOINLINE void misbehave(const planted *p, uint8_t *out, const uint8_t *se
     out[0] ^= secret[1] == 0xff;
 #endif
     break;
+  case FULL_REGISTERS:
+    fill_registers();
+    break;
+  case MASKED_LOAD:
+#ifdef __AVX512VL__
+    __asm__ volatile("kmovb %0, %%k1\n vmovdqu32 %1, %%ymm0 %{%%k1%}"
+                     :
+                     : "m"(secret[0]), "m"(p->scratch)
+                     : "k1", "xmm0");
+#endif
+    break;
+  case TABLE_WRITE:
   case NONE:
     break;
   }
@@ -108,7 +145,8 @@ static NOINLINE void misbehave(const planted *p, uint8_t *out, const uint8_t *se
 
 static void setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   ((planted *)scheme)->fault = parameters[0];
-  *sizes = (kem_sizes){BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, DEEP_BYTES / 2};
+  *sizes =
+      (kem_sizes){BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, BYTES, DEEP_BYTES / 2, BYTES};
 }
 
 static void generate(const void *scheme, uint8_t *public_key, void *prepared, const uint8_t *seed) {
@@ -124,6 +162,11 @@ static kem_status prepare(const void *scheme, void *prepared, const uint8_t *key
 
 static void export_secret(const void *scheme, uint8_t *secret_key, const void *prepared) {
   misbehave(scheme, secret_key, prepared);
+}
+
+static void export_public(const void *scheme, uint8_t *public_key, const void *prepared) {
+  misbehave(scheme, public_key, prepared);
+  wipe_bytes(public_key, BYTES);
 }
 
 static kem_status encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
@@ -146,6 +189,38 @@ static kem_status decapsulate(const void *scheme, uint8_t *shared_secret, const 
   return KEM_OK;
 }
 
+static void precompute(const void *scheme, void *table, const uint8_t *public_key) {
+  prepare(scheme, table, public_key);
+}
+
+static void use_table(const planted *p, const void *table, const uint8_t *secret) {
+  if (p->fault == TABLE_WRITE) {
+    copy_bytes((void *)table, secret, BYTES);
+  }
+}
+
+static void generate_precomputed(const void *scheme, uint8_t *public_key, void *prepared,
+                                 const uint8_t *seed, const void *table) {
+  use_table(scheme, table, seed);
+  generate(scheme, public_key, prepared, seed);
+}
+
+static kem_status encapsulate_precomputed(const void *scheme, uint8_t *ciphertext,
+                                          uint8_t *shared_secret, const void *prepared,
+                                          const uint8_t *coins, const void *table) {
+  (void)prepared;
+  kem_status status = encapsulate(scheme, ciphertext, shared_secret, table, coins);
+  use_table(scheme, table, coins);
+  return status;
+}
+
+static kem_status decapsulate_precomputed(const void *scheme, uint8_t *shared_secret,
+                                          const uint8_t *ciphertext, const void *prepared,
+                                          const void *table) {
+  use_table(scheme, table, prepared);
+  return decapsulate(scheme, shared_secret, ciphertext, prepared);
+}
+
 const kem_construction x25519_construction = {
     .scheme_bytes = sizeof(planted),
     .setup = setup,
@@ -156,4 +231,9 @@ const kem_construction x25519_construction = {
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,
+    .export_public = export_public,
+    .precompute = precompute,
+    .generate_precomputed = generate_precomputed,
+    .encapsulate_precomputed = encapsulate_precomputed,
+    .decapsulate_precomputed = decapsulate_precomputed,
 };

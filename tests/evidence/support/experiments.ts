@@ -1,25 +1,26 @@
 // The calls that every check makes. Their expected outcomes come from a WebAssembly module.
-import { createHash } from 'node:crypto';
 import { Operation } from '../../../src/backends/kernel.js';
-import { bareX25519 } from '../../../src/families/hybrid.js';
+import { Construction } from '../../../src/families/constructions.js';
+import { seededBytes } from '../../support/random.js';
 import { isSlow, type Subject } from './subjects.js';
 import {
   committedModule,
-  HASH_OPERATION,
   loadKernel,
+  NOTHING,
   type Outcome,
   type Pair,
+  type Request,
 } from './wasm-kernel.js';
 
-export interface Call extends Outcome {
-  readonly inputs: Pair;
+export interface Call extends Request, Outcome {
   /** The public key that the call makes or works with. */
   readonly publicKey: Uint8Array;
 }
 
 /** Calls with one status, which an observer must not be able to tell apart. */
 export interface Experiment {
-  readonly subject: Subject;
+  /** A hash has none. */
+  readonly subject?: Subject;
   readonly label: string;
   readonly operation: Operation;
   readonly calls: readonly Call[];
@@ -27,14 +28,13 @@ export interface Experiment {
 
 type Arguments = readonly [publicKey: Uint8Array, first: Uint8Array, second?: Uint8Array];
 
-const NOTHING = new Uint8Array(0);
-
-export function seededBytes(label: string, length: number): Buffer {
-  return createHash('shake128', { outputLength: length }).update(label).digest();
-}
+const PRECOMPUTED_FORMS = new Map([
+  [Operation.EncapsulatePrepared, Operation.EncapsulatePrecomputed],
+  [Operation.Decapsulate, Operation.DecapsulatePrecomputed],
+]);
 
 /** All zeros, all ones, and then random strings. */
-function secrets(label: string, count: number, length: number): Uint8Array[] {
+export function secrets(label: string, count: number, length: number): Uint8Array[] {
   return Array.from({ length: count }, (_, index) =>
     index < 2 ? Buffer.alloc(length, 0xff * index) : seededBytes(`${label} ${index}`, length),
   );
@@ -50,6 +50,18 @@ export function withOversizedField(secretKey: Uint8Array, index: number): Uint8A
   return Buffer.from(secretKey).fill(0xff, 3 * index, 3 * index + 3);
 }
 
+/** These public keys end with an X25519 point. */
+const WITH_X25519 = [Construction.X25519, Construction.XWing, Construction.X25519MlKem768];
+
+/** The point u = 2 has no table of multiples, so a precomputed key falls back to the ladder. */
+function onTheTwist({ construction }: Subject, key: Uint8Array): Uint8Array | undefined {
+  if (!WITH_X25519.includes(construction)) return undefined;
+  const point = key.length - 32;
+  return Buffer.from(key)
+    .fill(0, point)
+    .fill(2, point, point + 1);
+}
+
 export function experiments(
   subject: Subject,
   module = committedModule(subject, 'simd'),
@@ -58,11 +70,15 @@ export function experiments(
   const { sizes } = kernel;
   const found: Experiment[] = [];
 
+  /** Adds nothing if the scheme lacks the operation, and adds its precomputed form too. */
   function add(label: string, operation: Operation, list: readonly Arguments[]): Call[] {
+    if (!kernel.offers(operation)) return [];
     const calls = list.map(([publicKey, first, second = NOTHING]): Call => {
-      const outcome = kernel.call(operation, [first, second]);
+      const tableKey = operation > Operation.Precompute ? publicKey : undefined;
+      const request: Request = { operation, inputs: [first, second], tableKey };
+      const outcome = kernel.call(request);
       const key = operation === Operation.Generate ? outcome.outputs[0] : publicKey;
-      return { ...outcome, inputs: [first, second], publicKey: key };
+      return { ...request, ...outcome, publicKey: key };
     });
     for (const status of new Set(calls.map((call) => call.status))) {
       found.push({
@@ -72,7 +88,19 @@ export function experiments(
         calls: calls.filter((call) => call.status === status),
       });
     }
+    const precomputed = PRECOMPUTED_FORMS.get(operation);
+    if (precomputed) add(`${label}, precomputed`, precomputed, list);
     return calls;
+  }
+
+  function encapsulateTo(name: string, key: Uint8Array, coins: readonly Uint8Array[]): void {
+    const each = (first: Uint8Array) => coins.map((secret): Arguments => [key, first, secret]);
+    add(`encapsulation to ${name}`, Operation.Encapsulate, each(key));
+    const [imported] = add(`import of ${name}`, Operation.PreparePublic, [[key, key]]) as [Call];
+    if (imported.status) return;
+    add(`table of ${name}`, Operation.Precompute, [[key, key]]);
+    const label = `encapsulation to ${name}, imported`;
+    add(label, Operation.EncapsulatePrepared, each(imported.outputs[0]));
   }
 
   const count = isSlow(subject) ? 3 : 8;
@@ -83,7 +111,14 @@ export function experiments(
     Operation.Generate,
     seeds.map((seed) => [NOTHING, seed]),
   ).map((call) => call.outputs);
+  const [key] = pairs.at(-1) as Pair;
+  add(
+    'key generation, precomputed',
+    Operation.GeneratePrecomputed,
+    seeds.map((seed) => [key, seed]),
+  );
 
+  add('public key export', Operation.ExportPublic, pairs);
   const exported = add('secret key export', Operation.ExportSecret, pairs);
   // A key that is only a seed has no fields, and an edit would give it another public key.
   const hasFields = sizes.secretKey > sizes.seed;
@@ -96,27 +131,13 @@ export function experiments(
     ]),
   );
 
-  const [key] = pairs.at(-1) as Pair;
-  const [prepared] = add('public key import', Operation.PreparePublic, [[key, key]]) as [Call];
-  add(
-    'encapsulation',
-    Operation.Encapsulate,
-    coins.map((secret) => [key, key, secret]),
-  );
-  add(
-    'encapsulation to an imported key',
-    Operation.EncapsulatePrepared,
-    coins.map((secret) => [key, prepared.outputs[0], secret]),
-  );
+  encapsulateTo('a key', key, coins);
   add(
     'decapsulation of valid and invalid ciphertexts',
     Operation.Decapsulate,
     pairs.flatMap(([publicKey, secretKey], index): Arguments[] => {
-      const encapsulation = kernel.call(Operation.Encapsulate, [
-        publicKey,
-        coins[index] ?? NOTHING,
-      ]);
-      const [valid] = encapsulation.outputs;
+      const inputs = [publicKey, seededBytes(`message ${index}`, sizes.coins)] as const;
+      const [valid] = kernel.call({ operation: Operation.Encapsulate, inputs }).outputs;
       const invalid =
         index % 2
           ? seededBytes(`ciphertext ${index}`, valid.length)
@@ -130,26 +151,17 @@ export function experiments(
 
   // Zeros are an X25519 point of small order, and ones are coefficients above the modulus.
   for (const byte of isSlow(subject) ? [0xff] : [0, 0xff]) {
-    const extremeKey = Buffer.alloc(sizes.publicKey, byte);
-    const extremeCiphertext = Buffer.alloc(sizes.ciphertext, byte);
-    add(`import of a public key of ${byte}s`, Operation.PreparePublic, [[extremeKey, extremeKey]]);
-    add(
-      `encapsulation to a key of ${byte}s`,
-      Operation.Encapsulate,
-      coins.slice(-2).map((secret) => [extremeKey, extremeKey, secret]),
-    );
+    encapsulateTo(`a key of ${byte}s`, Buffer.alloc(sizes.publicKey, byte), coins.slice(-2));
+    const ciphertext = Buffer.alloc(sizes.ciphertext, byte);
     add(
       `decapsulation of ${byte}s`,
       Operation.Decapsulate,
-      pairs.slice(-2).map(([publicKey, secretKey]) => [publicKey, extremeCiphertext, secretKey]),
+      pairs.slice(-2).map(([publicKey, secretKey]) => [publicKey, ciphertext, secretKey]),
     );
   }
 
-  // The generic hybrid also hashes its secrets, in the module that holds its X25519.
-  for (const length of subject === bareX25519 ? [32, 33, 34, 35, 1000, 1001, 1002, 1003] : []) {
-    const inputs = secrets('input', count, length).map((input): Arguments => [NOTHING, input]);
-    add(`hash of ${length} bytes`, HASH_OPERATION, inputs);
-  }
+  const twisted = onTheTwist(subject, key);
+  if (twisted) encapsulateTo('a key on the twist', twisted, coins);
   return found;
 }
 

@@ -1,22 +1,29 @@
-// Builds ../harness/fuzz_target.c with both backends in it, and prepares its runs.
+// Builds ../harness/fuzz_target.c with every backend in it, and prepares its runs.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BASELINE_FLAGS, compile } from '../../../scripts/lib/compile.js';
 import { fromRoot } from '../../../scripts/lib/paths.js';
 import { run } from '../../../scripts/lib/process.js';
-import { compileWithHarness, link, sanitizedBuild, tool } from './native.js';
+import { link, tool } from './programs.js';
+import { compileSanitized, runnableVectors, sanitized } from './sanitized.js';
 import { encodeRow, type Subject } from './subjects.js';
 
-/** The number of values of `target` in the C. */
-const TARGETS = 5;
+const FUZZ_TARGET = 'tests/evidence/harness/fuzz_target.c';
+/** The last value of `target` in the C. */
+const HASH_INPUT = 5;
 
-/** Merges objects into one, and puts `portable_` before each name that it defines. */
-async function renamed(objects: readonly string[], output: string): Promise<string> {
+/** Merges objects into one, and puts a prefix before each name that it defines. */
+async function renamed(
+  objects: readonly string[],
+  prefix: string,
+  output: string,
+): Promise<string> {
   await run(tool('ld'), ['-r', ...objects, '-o', output]);
   const names = await run(tool('nm'), ['--defined-only', '--extern-only', '-j', output]);
   const renames = names
     .trim()
     .split('\n')
-    .map((name) => `--redefine-sym=${name}=portable_${name}`);
+    .map((name) => `--redefine-sym=${name}=${prefix}_${name}`);
   await run(tool('objcopy'), [...renames, output]);
   return output;
 }
@@ -36,22 +43,29 @@ export async function buildFuzzer(
   const folder = fromRoot('build/evidence', name);
   const corpus = join(folder, 'corpus');
   mkdirSync(corpus, { recursive: true });
-  const avx2 = sanitizedBuild('avx2');
-  const portable = await compileWithHarness(sanitizedBuild('portable'), 'guarded', kernels);
-  const program = await link(
-    { ...avx2, linkFlags: [...avx2.linkFlags, '-fsanitize=fuzzer'] },
-    join(name, 'fuzzer'),
-    [
-      ...(await compileWithHarness(avx2, 'fuzz_target', kernels)),
-      await renamed(portable, join(folder, 'portable.o')),
-    ],
-  );
+  const backends = runnableVectors();
+  const { compiler, flags, linkFlags } = sanitized('portable');
+  const toolchain = {
+    compiler,
+    flags: [...flags, `-DEACH_BACKEND(X)=${backends.map((vectors) => `X(${vectors})`).join('')}`],
+    linkFlags: [...linkFlags, '-fsanitize=fuzzer'],
+  };
+  const objects = await compile(compiler, [...BASELINE_FLAGS, ...toolchain.flags], [FUZZ_TARGET]);
+  for (const vectors of backends) {
+    const own = await compileSanitized(vectors, 'guarded', kernels);
+    objects.push(await renamed(own, vectors, join(folder, `${vectors}.o`)));
+  }
+  const program = await link(toolchain, join(name, 'fuzzer'), objects);
 
   const rows = join(folder, 'schemes');
   writeFileSync(rows, Buffer.concat(subjects.map(encodeRow)));
   for (const scheme of subjects.keys()) {
-    for (let target = 0; target < TARGETS; target++) {
-      writeFileSync(join(corpus, `${scheme}-${target}`), Uint8Array.of(scheme, target, 0, 0, 0, 1));
+    for (let target = 0; target <= HASH_INPUT; target++) {
+      const patch = new Uint8Array(target === HASH_INPUT ? 200 : 1).fill(1);
+      writeFileSync(
+        join(corpus, `${scheme}-${target}`),
+        Uint8Array.of(scheme, target, 0, 0, 0, ...patch),
+      );
     }
   }
   const args = [

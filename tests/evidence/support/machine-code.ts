@@ -1,65 +1,51 @@
-// Reads x86-64 shared libraries with binutils.
-import { run } from '../../../scripts/lib/process.js';
-import { tool } from './native.js';
-
-interface Instruction {
-  readonly address: number;
-  /** The mnemonic with its prefixes and operands. */
-  readonly text: string;
-}
-
-async function disassemble(path: string): Promise<Instruction[]> {
-  const listing = await run(tool('objdump'), ['-d', '--no-show-raw-insn', path]);
-  return Array.from(
-    listing.matchAll(/^ +([0-9a-f]+):\t([^<#\n]+)/gm),
-    ([, at = '', text = '']) => ({
-      address: Number.parseInt(at, 16),
-      text: text.trim(),
-    }),
-  );
-}
+// Scans an addon for what it must not hold.
+import { type Image, type Instruction, llvm } from './image.js';
 
 function matching(instructions: readonly Instruction[], pattern: RegExp): string[] {
   return instructions
-    .filter(({ text }) => pattern.test(text))
-    .map(({ address, text }) => `${address.toString(16)}: ${text}`);
+    .map(({ address, mnemonic, operands }) => `${mnemonic} ${operands} at ${address.toString(16)}`)
+    .filter((text) => pattern.test(text));
 }
 
-export async function divisions(path: string): Promise<string[]> {
-  return matching(await disassemble(path), /div|sqrt|fprem/);
+export function divisions({ code }: Image): string[] {
+  return matching(code, /^\w*(div|sqrt|fprem)/);
 }
 
-export async function imports(path: string): Promise<string[]> {
-  const symbols = await run(tool('nm'), ['--dynamic', '--undefined-only', '-j', path]);
-  return symbols.split('\n').filter(Boolean);
+export async function imports({ path, isWindows }: Image): Promise<string[]> {
+  if (isWindows) {
+    return (await llvm('readobj', '--coff-imports', path)).match(/(?<=Symbol: )\w+/g) ?? [];
+  }
+  return (await llvm('nm', '--dynamic', '--undefined-only', '-j', path)).match(/\S+/g) ?? [];
 }
 
-/** Libraries that the loader would bring in, and code that it would run unasked. */
-export async function loaderDemands(path: string): Promise<string[]> {
-  const headers = await run(tool('objdump'), ['--private-headers', path]);
-  return headers.match(/(?<=^ +)(NEEDED|INIT|(PRE)?INIT_ARRAY)\b/gm) ?? [];
+/** In ELF and in PE: libraries that the loader would bring in, and code that it would run unasked. */
+const LOADER_DEMAND =
+  /(?<=^ +)(NEEDED|INIT|(PRE)?INIT_ARRAY)\b|^AddressOfEntryPoint(?=\s+0*[1-9a-f])|^TLS directory/gm;
+
+export async function loaderDemands({ path }: Image): Promise<string[]> {
+  return (await llvm('objdump', '--private-headers', path)).match(LOADER_DEMAND) ?? [];
 }
 
 /** AVX, AES-NI, BMI and POPCNT. `tzcnt` is missing because older processors run it as `bsf`. */
-const EXTENSION =
-  /^(v|aes|popcnt|lzcnt|andn\s|bextr|bls|bzhi|mulx|pdep|pext\s|rorx|sarx|shlx|shrx|pshufb)/;
+const X64_EXTENSION =
+  /^(v|k|aes|popcnt|lzcnt|andn[lq]|bextr|bls|bzhi|mulx|pdep|pext[lq]|rorx|sarx|shlx|shrx|pshufb)/;
+/** AES, SHA-2, SHA-3 and the rounding multiplications of ARMv8.1. */
+const ARM_EXTENSION = /^(aes|sha|pmull|eor3|rax1|xar|bcax|sqrdml)/;
 
-/** Instructions beyond plain x86-64 that loading the addon can reach, by any jump or call. */
-export async function extensionsOnLoad(path: string): Promise<string[]> {
-  const code = await disassemble(path);
+/** Optional instructions that loading the addon can reach, by any direct jump or call. */
+export function extensionsOnLoad({ code, functions, isArm, path }: Image): string[] {
   const indexAt = new Map(code.map(({ address }, index) => [address, index]));
-  const symbols = await run(tool('nm'), ['--dynamic', '--defined-only', path]);
-  const entry = symbols.match(/^(\w+) T napi_register_module_v1$/m)?.[1] ?? '';
-  const reached = new Set([indexAt.get(Number.parseInt(entry, 16))]);
+  const entry = functions.find(({ name }) => name === 'napi_register_module_v1');
+  const reached = new Set([entry && indexAt.get(entry.address)]);
   const instructions: Instruction[] = [];
   for (const index of reached) {
-    const instruction = index === undefined ? undefined : code[index];
+    const instruction = code[index ?? -1];
     if (index === undefined || !instruction)
       throw new Error(`Lost the flow of control in ${path}.`);
     instructions.push(instruction);
-    const target = instruction.text.match(/^(?:j\w+|call\w*)\s+([0-9a-f]+)$/)?.[1];
-    if (target) reached.add(indexAt.get(Number.parseInt(target, 16)));
-    if (!/\b(jmp|ret|ud2)/.test(instruction.text)) reached.add(index + 1);
+    const { mnemonic, target } = instruction;
+    if (target !== undefined && !mnemonic.startsWith('adr')) reached.add(indexAt.get(target));
+    if (!/^(jmpq?|retq?|ud2|int3|b|br|brk)$/.test(mnemonic)) reached.add(index + 1);
   }
-  return matching(instructions, EXTENSION);
+  return matching(instructions, isArm ? ARM_EXTENSION : X64_EXTENSION);
 }

@@ -1,7 +1,10 @@
 // Finds the memory that the package's kernels work in, by watching it load them.
 import { createHash } from 'node:crypto';
+import { Operation } from '../../../src/backends/kernel.js';
+import { TABLE_BYTES_AT } from './wasm-kernel.js';
 
-type Addon = Record<string, (...args: unknown[]) => unknown>;
+type Kernels = Record<string, (...args: unknown[]) => unknown>;
+type Memory = WebAssembly.Memory | ArrayBufferLike;
 
 export interface MemoryWatch {
   /** A hash of every linear memory and addon region that has been used since `forget`. */
@@ -9,42 +12,76 @@ export interface MemoryWatch {
   forget(): void;
 }
 
+const ZERO_PAGE = Buffer.alloc(65536);
+
+function bytesOf(memory: Memory): Buffer {
+  return Buffer.from(memory instanceof WebAssembly.Memory ? memory.buffer : memory);
+}
+
 /** Must run before the first kernel loads. The patches last as long as the process. */
 export function watchKernelMemory(): MemoryWatch {
-  const used = new Set<WebAssembly.Memory | ArrayBufferLike>();
+  const used = new Set<Memory>();
+  /** By address, each table as it was before any call could add a secret to it. */
+  const tables = new WeakMap<Memory, Map<number, Buffer>>();
 
-  function watched(exports: object, memory?: WebAssembly.Memory): object {
-    const wrap = (name: string) => {
-      const original = (exports as Addon)[name];
-      return (...args: unknown[]): unknown => {
-        if (memory) used.add(memory);
+  function noteTable([context, , , table]: unknown[], linear?: WebAssembly.Memory): void {
+    const { buffer, byteOffset, length } = table as Uint8Array;
+    const [memory, start] = linear ? [linear, table as number] : [buffer, byteOffset];
+    const size = linear ? bytesOf(linear).readUInt32LE(Number(context) + TABLE_BYTES_AT) : length;
+    const copy = Buffer.copyBytesFrom(bytesOf(memory), start, size);
+    tables.set(memory, (tables.get(memory) ?? new Map()).set(start, copy));
+  }
+
+  function watched(kernels: Kernels, linear?: WebAssembly.Memory): Kernels {
+    const wrap =
+      (name: string) =>
+      (...args: unknown[]): unknown => {
+        const operation = name === 'run' ? (args[2] as Operation) : Operation.Generate;
+        if (linear) used.add(linear);
         for (const region of args.filter(ArrayBuffer.isView)) used.add(region.buffer);
-        return original?.(...args);
+        if (operation > Operation.Precompute) noteTable(args, linear);
+        const result = kernels[name]?.(...args);
+        if (operation === Operation.Precompute) noteTable(args, linear);
+        return result;
       };
-    };
-    return { ...exports, run: wrap('run'), hash: wrap('hash') };
+    return { ...kernels, run: wrap('run'), hash: wrap('hash') };
   }
 
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
     construct(Instance, [module]) {
       const { exports } = new Instance(module);
-      return { exports: watched(exports, exports.memory as WebAssembly.Memory) };
+      return { exports: watched(exports as Kernels, exports.memory as WebAssembly.Memory) };
     },
   });
 
   const { dlopen } = process;
   process.dlopen = (module, path) => {
     dlopen(module, path);
-    const loaded = module as { exports: Addon };
-    if (path.endsWith('lattice-kem.node')) loaded.exports = watched(loaded.exports) as Addon;
+    if (!path.endsWith('lattice-kem.node')) return;
+    const builds = (module as { exports: Record<string, Kernels> }).exports;
+    for (const [name, kernels] of Object.entries(builds)) builds[name] = watched(kernels);
   };
+
+  /** Tables are public and differ between keys, so one that is unchanged counts as zeros. */
+  function withoutTables(memory: Memory): Buffer {
+    const bytes = Buffer.from(bytesOf(memory));
+    for (const [start, table] of tables.get(memory) ?? []) {
+      const present = bytes.subarray(start, start + table.length);
+      if (present.equals(table)) present.fill(0);
+    }
+    return bytes;
+  }
 
   return {
     digest() {
       if (used.size === 0) throw new Error('The watch saw no kernel run.');
       const hash = createHash('sha1');
-      for (const memory of used) {
-        hash.update(new Uint8Array(memory instanceof WebAssembly.Memory ? memory.buffer : memory));
+      for (const bytes of Array.from(used, withoutTables)) {
+        // Zeros are left out, since memory grows as tables come in.
+        for (let at = 0; at < bytes.length; at += ZERO_PAGE.length) {
+          const page = bytes.subarray(at, at + ZERO_PAGE.length);
+          if (!page.equals(ZERO_PAGE.subarray(0, page.length))) hash.update(page);
+        }
       }
       return hash.digest('hex');
     },

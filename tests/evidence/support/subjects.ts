@@ -29,6 +29,13 @@ export const affordableSubjects: readonly Subject[] = subjects.filter(
   (subject, index) => !isSlow(subject) || bringsNewValue(subject, index),
 );
 
+const SMALLEST_SLOW = ['Frodo-Challenge', 'FrodoKEM-640-AES', 'eFrodoKEM-640-SHAKE'];
+
+/** For emulation and the short run of the fuzzer: of the slow, only enough to reach every kernel. */
+export const smallSubjects: readonly Subject[] = subjects.filter(
+  (subject) => !isSlow(subject) || SMALLEST_SLOW.includes(subject.name),
+);
+
 /** The `scheme_row` of harness/harness.h. It starts as a `kem_context` does. */
 export function encodeRow({ construction, parameters }: Subject): Uint8Array {
   const row = new Uint16Array(PARAMETER_WORDS + 2);

@@ -7,10 +7,19 @@ import { align } from '../../../src/backends/host.js';
 import { Operation } from '../../../src/backends/kernel.js';
 import { encodeRow, PARAMETER_BYTES, type Subject } from './subjects.js';
 
-/** Stands for `kem_hash`, as in ../harness/replay.h. */
+/** Stands for `kem_hash`, as in ../harness/harness.h. */
 export const HASH_OPERATION = Operation.Count;
+export const NOTHING = new Uint8Array(0);
 
 export type Pair = readonly [Uint8Array, Uint8Array];
+
+export interface Request {
+  readonly operation: Operation;
+  readonly inputs: Pair;
+  /** The public key whose table the operation reads. */
+  readonly tableKey?: Uint8Array;
+  readonly hash?: { readonly name: number; readonly outputLength: number };
+}
 
 export interface Outcome {
   readonly status: number;
@@ -22,7 +31,7 @@ interface Exports {
   heap_start(): number;
   context_bytes(construction: number): number;
   setup(context: number, construction: number): void;
-  run(context: number, io: number, operation: number): number;
+  run(context: number, io: number, operation: number, table: number): number;
   hash(io: number, name: number, inputLength: number, outputLength: number): void;
 }
 
@@ -50,9 +59,13 @@ const SIZES = [
   'table',
 ] as const;
 
-const HEAP_PAGES = 8;
-const HASHES = 4;
-const DIGEST_BYTES = 32;
+/** Where a context states the size of a table. */
+export const TABLE_BYTES_AT =
+  PARAMETER_BYTES + 4 * (LAYOUT.length * Operation.Precompute + LAYOUT.indexOf('tableBytes'));
+
+const PAGE_BYTES = 65536;
+/** Room for the context and the I/O region. */
+const HEAP_PAGES = 16;
 
 export class WasmKernel {
   readonly memory: Buffer;
@@ -61,18 +74,25 @@ export class WasmKernel {
   readonly #context: number;
   readonly #sizesAt: number;
   readonly #io: number;
+  readonly #table: number;
+  #tableKey: Uint8Array | undefined;
 
-  constructor(instance: WebAssembly.Instance, subject: Subject) {
+  /** With no subject, it can only hash. */
+  constructor(instance: WebAssembly.Instance, subject?: Subject) {
     const exports = instance.exports as unknown as Exports;
     exports.memory.grow(HEAP_PAGES);
     this.memory = Buffer.from(exports.memory.buffer);
     this.#exports = exports;
-    this.#context = align(exports.heap_start());
-    this.#io = align(this.#context + exports.context_bytes(subject.construction));
+    this.#context = this.#io = align(exports.heap_start());
     this.#sizesAt = this.#layoutAt(Operation.Count);
-    this.memory.set(encodeRow(subject).subarray(0, PARAMETER_BYTES), this.#context);
-    exports.setup(this.#context, subject.construction);
+    if (subject) {
+      this.#io += align(exports.context_bytes(subject.construction));
+      this.memory.set(encodeRow(subject).subarray(0, PARAMETER_BYTES), this.#context);
+      exports.setup(this.#context, subject.construction);
+    }
     this.sizes = this.#readStruct(SIZES, this.#sizesAt);
+    this.#table = PAGE_BYTES * exports.memory.grow(Math.ceil(this.sizes.table / PAGE_BYTES));
+    this.memory = Buffer.from(exports.memory.buffer);
   }
 
   #layoutAt(operation: Operation): number {
@@ -84,25 +104,42 @@ export class WasmKernel {
     return Object.fromEntries(entries);
   }
 
+  offers(operation: Operation): boolean {
+    return this.#readStruct(LAYOUT, this.#layoutAt(operation)).end > 0;
+  }
+
   /** From now on, calls leave their stack as they used it. */
   stopWipingStack(): void {
     this.memory.writeUInt32LE(0, this.#sizesAt + 4 * SIZES.indexOf('stack'));
   }
 
-  #hash(input: Uint8Array): Outcome {
-    this.memory.set(input, this.#io);
-    this.#exports.hash(this.#io, input.length % HASHES, input.length, DIGEST_BYTES);
-    const digest = Buffer.copyBytesFrom(this.memory, this.#io, DIGEST_BYTES);
-    return { status: 0, outputs: [digest, Buffer.alloc(0)] };
+  /** Makes the table that a request reads, unless it is there. `call` does this too. */
+  prepareFor({ tableKey }: Request): void {
+    if (!tableKey || tableKey === this.#tableKey) return;
+    this.call({ operation: Operation.Precompute, inputs: [tableKey, NOTHING] });
   }
 
-  call(operation: Operation, inputs: Pair): Outcome {
-    if (operation === HASH_OPERATION) return this.#hash(inputs[0]);
+  /** The output is all that the call may have written. */
+  #hash(input: Uint8Array, { name, outputLength }: NonNullable<Request['hash']>): Outcome {
+    const io = this.memory.subarray(this.#io, this.#io + Math.max(input.length, outputLength));
+    io.fill(0).set(input);
+    this.#exports.hash(this.#io, name, input.length, outputLength);
+    return { status: 0, outputs: [Buffer.from(io), NOTHING] };
+  }
+
+  call(request: Request): Outcome {
+    const { operation, inputs, hash } = request;
+    if (hash) return this.#hash(inputs[0], hash);
+    this.prepareFor(request);
+    if (operation === Operation.Precompute) {
+      this.memory.fill(0, this.#table);
+      this.#tableKey = inputs[0];
+    }
     const layout = this.#readStruct(LAYOUT, this.#layoutAt(operation));
     const io = this.memory.subarray(this.#io, this.#io + layout.end).fill(0);
     io.set(inputs[0], layout.in0);
     io.set(inputs[1], layout.in1);
-    const status = this.#exports.run(this.#context, this.#io, operation);
+    const status = this.#exports.run(this.#context, this.#io, operation, this.#table);
     const copy = (start: number, length: number) => Buffer.copyBytesFrom(io, start, length);
     return {
       status,
@@ -119,7 +156,7 @@ function instantiate(path: string): WebAssembly.Instance {
   return new WebAssembly.Instance(module);
 }
 
-export function loadKernel(path: string, subject: Subject): WasmKernel {
+export function loadKernel(path: string, subject?: Subject): WasmKernel {
   return new WasmKernel(instantiate(path), subject);
 }
 

@@ -4,11 +4,12 @@ import { MODULES } from '../../scripts/lib/c-sources.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { modulePath } from '../../scripts/lib/wasm-modules.js';
 import { experiments } from './support/experiments.js';
-import { disassembleWasm, instrument, TRACES, WASM_DIVISION } from './support/instrument.js';
-import { plantedExperiments, plantedModule, plantedSubject } from './support/planted.js';
+import { HASH_MODULES, hashExperiments } from './support/hashes.js';
+import { plantedExperiments, plantedModule } from './support/planted.js';
 import { affordableSubjects } from './support/subjects.js';
-import { findLeaks } from './support/traces.js';
+import { disassembleWasm, instrument, TRACES, WASM_DIVISION } from './support/wasm-instrument.js';
 import { committedModule } from './support/wasm-kernel.js';
+import { findLeaks } from './support/wasm-trace.js';
 
 const instrumented = new Map();
 
@@ -22,9 +23,14 @@ describe.each(['simd', 'scalar'])('the committed %s modules', (variant) => {
     '$name leaves the same traces for every secret',
     async (subject) => {
       const module = await instrumentOnce(committedModule(subject, variant));
-      expect(findLeaks(module, subject, experiments(subject))).toEqual([]);
+      expect(findLeaks(module, experiments(subject))).toEqual([]);
     },
   );
+
+  test.each(Object.keys(HASH_MODULES))('the hashes of %s do so too', async (name) => {
+    const module = await instrumentOnce(modulePath(name, variant));
+    expect(findLeaks(module, hashExperiments(name))).toEqual([]);
+  });
 
   test.each(MODULES)('%s holds no division', async (family) => {
     const text = await disassembleWasm(modulePath(family, variant));
@@ -35,7 +41,7 @@ describe.each(['simd', 'scalar'])('the committed %s modules', (variant) => {
 describe('planted faults', () => {
   async function leaksOf(fault) {
     const module = await instrumentOnce(await plantedModule());
-    const leaks = findLeaks(module, plantedSubject(fault), await plantedExperiments(fault));
+    const leaks = findLeaks(module, await plantedExperiments(fault));
     return leaks.map(({ kind }) => kind);
   }
 
