@@ -3,20 +3,16 @@ import type { KemName } from 'lattice-kem';
 import { portablePeers } from '../lib/peers.js';
 import { measureScheme, type SchemeResult } from '../lib/suite.js';
 import { loadRustPeers } from '../rust-peers/load.js';
+import type { Message } from './server.js';
 
 export interface Job {
   readonly schemes: readonly KemName[];
   readonly seconds: number | undefined;
 }
 
-export type Message =
-  | { readonly kind: 'notice' | 'failure'; readonly text: string }
-  | { readonly kind: 'result'; readonly result: SchemeResult }
-  | { readonly kind: 'done' };
-
 const endpoint = `${location.pathname}/job`;
 
-async function post(message: Message): Promise<void> {
+async function post(message: Message<SchemeResult>): Promise<void> {
   await fetch(endpoint, { method: 'POST', body: JSON.stringify(message) });
 }
 

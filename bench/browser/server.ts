@@ -3,7 +3,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { Job, Message } from './page.js';
+
+export type Report<Result> =
+  | { readonly kind: 'result'; readonly result: Result }
+  | { readonly kind: 'notice'; readonly text: string };
+
+/** What a page posts. */
+export type Message<Result> =
+  Report<Result> | { readonly kind: 'failure'; readonly text: string } | { readonly kind: 'done' };
 
 /** Browsers give their finest clock only to a page that is isolated from other origins. */
 const ISOLATED = {
@@ -19,10 +26,10 @@ export interface PageServer {
 }
 
 /** Serves the page on loopback, under a path that no other page can guess and post to. */
-export async function servePage(
+export async function servePage<Result>(
   scripts: ReadonlyMap<string, Uint8Array>,
-  job: Job,
-  receive: (message: Message) => void,
+  job: unknown,
+  receive: (message: Message<Result>) => void,
 ): Promise<PageServer> {
   const home = `/${randomUUID()}`;
   const server = createServer(async (request, response) => {
@@ -35,7 +42,7 @@ export async function servePage(
     if (request.url !== `${home}/job`) return response.writeHead(404).end();
     if (request.method !== 'POST') return send('application/json', JSON.stringify(job));
     const message = await json(request).catch((error) => ({ kind: 'failure', text: `${error}` }));
-    receive(message as Message);
+    receive(message as Message<Result>);
     return response.writeHead(204).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
