@@ -6,7 +6,7 @@
 #include "families/frodo/multiply.h"
 #include "families/frodo/public_matrix.h"
 #include "hash/chacha20.h"
-#include "hash/keccak_public.h"
+#include "hash/keccak_batch.h"
 #include "x25519/x25519.h"
 
 #define MATRIX_ENTRIES (NBAR * 2 * AES_GRID_MAX_WIDTH)
@@ -14,7 +14,6 @@
 typedef struct {
   frodo_parameters set; /* only n, from the caller */
   aes_engine aes;
-  public_keccak keccak;
   base_table base;
   words state[25];
   uint8_t key[32] ALIGNED, point[X25519_BYTES] ALIGNED, out[4096] ALIGNED;
@@ -34,7 +33,6 @@ typedef struct {
 PROBE(setup) {
   workspace *w = (workspace *)buffer;
   aes_engine_setup(&w->aes);
-  public_keccak_setup(&w->keccak);
   base_table_fill(&w->base);
   return sizeof *w;
 }
@@ -46,10 +44,6 @@ PROBE(lane_count) {
 UNIT(keccak_one, { keccak_permute((uint64_t *)w->state); })
 
 UNIT(keccak_lanes, { keccak_permute_lanes(w->state); })
-
-UNIT(public_keccak_one, { public_keccak_permute(&w->keccak, (uint64_t *)w->state); })
-
-UNIT(public_keccak_lanes, { public_keccak_permute_lanes(&w->keccak, w->state); })
 
 UNIT(chacha20_4096, { chacha20_stream(w->out, sizeof w->out, w->key, i); })
 

@@ -36,8 +36,7 @@ export async function measureShares(
   const unit = withWorkspace(primitives, [work.width ?? 0]);
   // A batch this long takes in its share of garbage collection.
   const exchange = { run: exchangeTimer(await loadKem(scheme, { backend })), batchMs: 50 };
-  const keccak = work.hashingIsPublic ? 'public_keccak' : 'keccak';
-  const [one, all] = [unit(`${keccak}_one`), unit(`${keccak}_lanes`)];
+  const [one, all] = [unit('keccak_one'), unit('keccak_lanes')];
   const others = Object.entries(work.units).map(([name, count]) => ({
     kind: KIND_OF[name as Unit],
     count,

@@ -51,8 +51,6 @@ export const keccakSteps: StepList = {
     return {
       'One state': unit('keccak_one'),
       'All lanes: 4 states with AVX2, 2 with SIMD, or 1': unit('keccak_lanes'),
-      'One public state': unit('public_keccak_one'),
-      'All lanes, public': unit('public_keccak_lanes'),
     };
   },
 };

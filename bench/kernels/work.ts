@@ -15,8 +15,6 @@ export type Unit =
 export interface Work {
   /** For generating, encapsulating and decapsulating. */
   readonly hashing: readonly Hashing[];
-  /** Nearly all permutations go through keccak_public.h, and all are priced so. */
-  readonly hashingIsPublic?: boolean;
   readonly units: Partial<Record<Unit, number>>;
   /** Frodo's n. */
   readonly width?: number;
@@ -96,7 +94,6 @@ function newHopeUsenix(): Work {
   const a = hash(SHAKE128, 32, Math.floor(2 * 1024 * (65536 / (5 * 12289))));
   return {
     hashing: [inTurn(short, a), inTurn(a, short), short],
-    hashingIsPublic: true,
     units: { chacha20_4096: 5 + 64 / 4096 }, // five noise polynomials, and one block of dither
   };
 }
@@ -155,7 +152,6 @@ function frodoKem976(aes: boolean): Work {
       inTurn(keyHash, encrypt),
       encrypt,
     ],
-    hashingIsPublic: !aes,
     units: frodoUnits(n, 2, aes),
     width: n,
   };

@@ -2,13 +2,21 @@
 #include "bytes.h"
 #include "simd/simd.h"
 
+/* With three-input logic and rotations, one lane of a vector beats the scalar code. */
+#ifdef __AVX512VL__
+#define KECCAK_WORD words
+#define KECCAK_ROTL words_rotl
+#else
 INLINE uint64_t rotl64(uint64_t word, int count) {
   return word << count | word >> (64 - count);
 }
 
 #define KECCAK_WORD uint64_t
 #define KECCAK_ROTL rotl64
+#ifdef __x86_64__
 #define KECCAK_SETTLE word_settle
+#endif
+#endif
 #include "keccak_rounds.h"
 
 /* FIPS 202, algorithm 6. */
@@ -21,8 +29,21 @@ const uint64_t keccak_round_constants[24] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
 
-#ifdef __wasm__
-/* Engines do best with the whole state in variables. */
+#if defined(__AVX512VL__)
+NOINLINE void keccak_permute(uint64_t state[25]) {
+  words lanes[25];
+  UNROLL
+  for (size_t i = 0; i < 25; i++) {
+    lanes[i] = (words){state[i]};
+  }
+  permute_in_variables(lanes);
+  UNROLL
+  for (size_t i = 0; i < 25; i++) {
+    state[i] = lanes[i][0];
+  }
+}
+#elif !defined(__x86_64__)
+/* WebAssembly engines and ARM's 31 registers do best with the whole state in variables. */
 NOINLINE void keccak_permute(uint64_t state[25]) {
   permute_in_variables(state);
 }

@@ -3,10 +3,21 @@
 #if WORD_LANES > 1
 #define KECCAK_WORD words
 #define KECCAK_ROTL words_rotl
+#if defined(__AVX512VL__) || defined(__ARM_NEON)
+#define STATE_FITS_REGISTERS
+#else
 #define KECCAK_SETTLE words_settle
+#endif
+/* Neoverse cores run SHA3 instructions in one pipe, so chi is left to the others. */
+#ifdef __ARM_FEATURE_SHA3
+#define KECCAK_APART words_settle
+#endif
 #include "keccak_rounds.h"
 
 NOINLINE void keccak_permute_lanes(words state[25]) {
+#ifdef STATE_FITS_REGISTERS
+  permute_in_variables(state);
+#else
   words other[25], parity[5], *from = state, *to = other;
   column_parities(parity, state);
   for (int round = 0; round < 24; round++) {
@@ -15,6 +26,7 @@ NOINLINE void keccak_permute_lanes(words state[25]) {
     to = from;
     from = written;
   }
+#endif
 }
 #else
 void keccak_permute_lanes(words state[25]) {
@@ -35,7 +47,7 @@ void keccak_batch_start(keccak_batch *batch) {
   for (size_t lane = 0; lane < WORD_LANES; lane++) {
     batch->jobs[lane].output_left = 0;
   }
-  batch->tickets_issued = 0;
+  batch->last_ticket = 0;
 }
 
 INLINE void absorb(keccak_job *job, uint64_t *state, size_t stride) {
@@ -49,41 +61,54 @@ INLINE void absorb(keccak_job *job, uint64_t *state, size_t stride) {
   }
 }
 
-INLINE void squeeze(keccak_job *job, const uint64_t *state, size_t stride) {
-  size_t length = smaller(keccak_rate(job->mode), job->output_left);
-  uint8_t *output = job->output;
-  for (size_t i = 0; i < length / 8; i++) {
-    store64(output + 8 * i, state[i * stride]);
-  }
+INLINE size_t next_output_length(const keccak_job *job) {
+  return smaller(keccak_rate(job->mode), job->output_left);
+}
+
+/* Returns where the next block of output goes, and counts it as written. */
+INLINE uint8_t *take_output(keccak_job *job) {
+  size_t length = next_output_length(job);
   job->output += length;
   job->output_left -= length;
+  return job->output - length;
 }
 
 /* What a job does between two permutations. */
-INLINE void advance(keccak_job *job, uint64_t *state, size_t stride) {
+static void advance(keccak_job *job, uint64_t *state, size_t stride) {
   if (job->input) {
     absorb(job, state, stride);
-  } else {
-    squeeze(job, state, stride);
+    return;
+  }
+  size_t length = next_output_length(job);
+  uint8_t *output = take_output(job);
+  for (size_t i = 0; i < length / 8; i++) {
+    store64(output + 8 * i, state[i * stride]);
   }
 }
 
-static NOINLINE void advance_busy(keccak_batch *batch) {
+/* Lanes with equally long outputs, which is most of them, are copied out with whole vectors. */
+static NOINLINE void step(keccak_batch *batch) {
+  keccak_permute_lanes(batch->state);
+  uint8_t discarded[SHAKE128_RATE], *outputs[WORD_LANES];
+  size_t common_length = 0;
+  UNROLL
   for (size_t lane = 0; lane < WORD_LANES; lane++) {
-    if (batch->jobs[lane].output_left) {
-      advance(&batch->jobs[lane], lane_words(batch, lane), WORD_LANES);
+    keccak_job *job = &batch->jobs[lane];
+    outputs[lane] = discarded;
+    if (!job->output_left) {
+      continue;
+    }
+    if (!job->input && (!common_length || common_length == next_output_length(job))) {
+      common_length = next_output_length(job);
+      outputs[lane] = take_output(job);
+    } else {
+      advance(job, lane_words(batch, lane), WORD_LANES);
     }
   }
+  keccak_copy_lanes(outputs, lane_words(batch, 0), WORD_LANES, common_length);
 }
 
-static void step(keccak_batch *batch) {
-  keccak_permute_lanes(batch->state);
-  advance_busy(batch);
-}
-
-/* Four lanes take 1.4 times as long as one scalar state, so there a lone job leaves the vector. */
-#define LONE_JOB_RUNS_SCALAR (WORD_LANES > 2)
-
+/* One state on its own is faster than all lanes, so a lone job leaves the vector. */
 static void finish_alone(keccak_batch *batch, size_t lane) {
   uint64_t state[25];
   UNROLL
@@ -96,18 +121,9 @@ static void finish_alone(keccak_batch *batch, size_t lane) {
   }
 }
 
-static size_t busy_lanes(const keccak_batch *batch) {
-  size_t count = 0;
-  UNROLL
-  for (size_t lane = 0; lane < WORD_LANES; lane++) {
-    count += batch->jobs[lane].output_left != 0;
-  }
-  return count;
-}
-
 static void finish_lane(keccak_batch *batch, size_t lane) {
   while (batch->jobs[lane].output_left) {
-    if (LONE_JOB_RUNS_SCALAR && busy_lanes(batch) == 1) {
+    if (WORD_LANES > 1 && keccak_busy_lanes(batch) == 1) {
       finish_alone(batch, lane);
     } else {
       step(batch);
@@ -115,7 +131,7 @@ static void finish_lane(keccak_batch *batch, size_t lane) {
   }
 }
 
-static size_t free_lane(keccak_batch *batch) {
+size_t keccak_free_lane(keccak_batch *batch) {
   for (;; step(batch)) {
     UNROLL
     for (size_t lane = 0; lane < WORD_LANES; lane++) {
@@ -129,48 +145,16 @@ static size_t free_lane(keccak_batch *batch) {
 NOINLINE size_t keccak_submit(keccak_batch *batch, keccak_mode mode, uint8_t *output,
                               size_t output_length, const uint8_t *input, size_t input_length) {
   ASSERT(input && output_length > 0 && output_length % 8 == 0);
-  size_t lane = free_lane(batch);
+  size_t lane = keccak_free_lane(batch);
   uint64_t *state = lane_words(batch, lane);
   UNROLL
   for (size_t i = 0; i < 25; i++) {
     state[i * WORD_LANES] = 0;
   }
   keccak_job *job = &batch->jobs[lane];
-  *job = (keccak_job){input, input_length, output, output_length, mode, batch->tickets_issued++};
+  *job = (keccak_job){input, input_length, output, output_length, mode, ++batch->last_ticket};
   absorb(job, state, WORD_LANES);
   return job->ticket;
-}
-
-/* Puts the common start into the idle lanes, with whole vectors, and leaves the busy ones alone. */
-static NOINLINE void restart_lanes(words state[25], const uint64_t start[25], const words *idle) {
-  const words mask = *idle;
-  UNROLL
-  for (size_t i = 0; i < 25; i++) {
-    state[i] = (state[i] & ~mask) | (start[i] & mask);
-  }
-}
-
-void keccak_run_series(keccak_batch *batch, const keccak_series *series, uint8_t *output,
-                       const uint16_t *numbers, size_t count) {
-  const size_t output_length = series->output_length, number_offset = series->number_offset;
-  ASSERT(number_offset % 8 < 7 && output_length % 8 == 0 && output_length <= SHAKE128_RATE);
-  uint8_t discarded[SHAKE128_RATE];
-  for (size_t next = 0; next < count;) {
-    words idle = {0}, number = {0};
-    uint8_t *outputs[WORD_LANES];
-    UNROLL
-    for (size_t lane = 0; lane < WORD_LANES; lane++) {
-      bool starts = !batch->jobs[lane].output_left && next < count;
-      ((uint64_t *)&idle)[lane] = 0 - (uint64_t)starts;
-      ((uint64_t *)&number)[lane] = starts ? numbers[next] : 0;
-      outputs[lane] = starts ? output + next++ * output_length : discarded;
-    }
-    restart_lanes(batch->state, series->start, &idle);
-    batch->state[number_offset / 8] ^= number << 8 * (number_offset % 8);
-    keccak_permute_lanes(batch->state);
-    keccak_copy_lanes(outputs, batch->state, output_length);
-    advance_busy(batch);
-  }
 }
 
 void keccak_wait(keccak_batch *batch, size_t ticket) {

@@ -1,9 +1,17 @@
 /*
  * A round of Keccak-f[1600] (FIPS 202, section 3), written once for any word type. The including
- * file defines KECCAK_WORD, KECCAK_ROTL and KECCAK_SETTLE, and loops over the rounds in the way
+ * file defines KECCAK_WORD and KECCAK_ROTL, and loops over the rounds in the way
  * that is fastest for its words. Unrolling all 24 overflows the instruction caches.
  */
 #include "common.h"
+
+/* It may also define these, to keep the compiler from putting a term off, or from fusing it. */
+#ifndef KECCAK_SETTLE
+#define KECCAK_SETTLE
+#endif
+#ifndef KECCAK_APART
+#define KECCAK_APART
+#endif
 
 extern const uint64_t keccak_round_constants[24];
 
@@ -25,7 +33,7 @@ INLINE void keccak_round(KECCAK_WORD *to, const KECCAK_WORD *from, KECCAK_WORD p
   KECCAK_WORD theta[5];
   UNROLL
   for (int x = 0; x < 5; x++) {
-    theta[x] = parity[(x + 4) % 5] ^ KECCAK_ROTL(parity[(x + 1) % 5], 1);
+    theta[x] = KECCAK_APART(parity[(x + 4) % 5] ^ KECCAK_ROTL(parity[(x + 1) % 5], 1));
   }
   UNROLL
   for (int y = 0; y < 5; y++) {
@@ -38,7 +46,7 @@ INLINE void keccak_round(KECCAK_WORD *to, const KECCAK_WORD *from, KECCAK_WORD p
     }
     UNROLL
     for (int x = 0; x < 5; x++) {
-      KECCAK_WORD word = plane[x] ^ (~plane[(x + 1) % 5] & plane[(x + 2) % 5]);
+      KECCAK_WORD word = plane[x] ^ KECCAK_APART(~plane[(x + 1) % 5] & plane[(x + 2) % 5]);
       if (x == 0 && y == 0) {
         word ^= constant;
       }

@@ -3,7 +3,6 @@
 void uniform_setup(uniform *u, const ring *r, uint32_t bits) {
   u->mod = r->mod;
   u->bits = bits;
-  public_keccak_setup(&u->keccak);
   u->limit = r->field.q * field_quotient(&r->field, 1u << bits);
   packing_setup(&u->twelve_bits, 12);
   for (uint32_t accepted = 0; accepted < 256; accepted++) {
@@ -66,7 +65,7 @@ NOINLINE void sample_uniform_vartime(const uniform *u, int16_t *out, size_t coun
   keccak_absorb(state, SHAKE128, input, input_length);
   int16_t *end = out + count;
   while (out < end) {
-    public_keccak_permute(&u->keccak, state);
+    keccak_permute(state);
     out = accept_block(u, out, end, (const uint8_t *)state);
   }
   clear_surplus(end);

@@ -2,7 +2,7 @@
 #ifndef LATTICE_UNIFORM_H
 #define LATTICE_UNIFORM_H
 
-#include "hash/keccak_public.h"
+#include "hash/keccak.h"
 #include "ring/pack.h"
 #include "ring/ring.h"
 
@@ -16,7 +16,6 @@ typedef struct {
   /* For each set of accepted lanes out of eight, the shuffle that moves them to the front. */
   uint16_t compact[256][8];
   uint32_t bits, limit;
-  public_keccak keccak;
 } uniform;
 
 void uniform_setup(uniform *u, const ring *r, uint32_t bits);

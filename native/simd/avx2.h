@@ -9,6 +9,10 @@
 #define __MM_MALLOC_H
 #include <immintrin.h>
 
+#ifdef __AVX512VL__
+#include "avx512vl.h"
+#endif
+
 #define VEC_BYTES 32
 typedef __m256i vec;
 
@@ -113,7 +117,9 @@ INLINE vec vec_swizzle(vec v, vec pattern) {
   return _mm256_shuffle_epi8(v, pattern);
 }
 
+/* Without a rotation, a shuffle does best for whole bytes. */
 INLINE vec vec_rotl32(vec v, int count) {
+#ifndef __AVX512VL__
   if (count == 8) {
     return vec_swizzle(v, _mm256_setr_epi64x(0x0605040702010003, 0x0e0d0c0f0a09080b,
                                              0x0605040702010003, 0x0e0d0c0f0a09080b));
@@ -122,6 +128,7 @@ INLINE vec vec_rotl32(vec v, int count) {
     return vec_swizzle(v, _mm256_setr_epi64x(0x0504070601000302, 0x0d0c0f0e09080b0a,
                                              0x0504070601000302, 0x0d0c0f0e09080b0a));
   }
+#endif
   return vec_or(vec_shl32(v, count), vec_shr32(v, 32 - count));
 }
 
@@ -207,6 +214,9 @@ INLINE uint32_t vec_sign_bits16(vec v) {
 
 /* Vector registers keep their contents long after a call returns. */
 INLINE void vec_wipe_registers(void) {
+#ifdef __AVX512VL__
+  wipe_avx512_registers();
+#endif
   _mm256_zeroall();
 }
 
@@ -214,7 +224,7 @@ INLINE void vec_wipe_registers(void) {
 typedef uint64_t words __attribute__((vector_size(32)));
 
 INLINE vec vec_settle(vec v) {
-  __asm__ volatile("" : "+x"(v));
+  __asm__ volatile("" : "+v"(v));
   return v;
 }
 
@@ -223,6 +233,9 @@ INLINE words words_settle(words w) {
 }
 
 INLINE words words_rotl(words w, int count) {
+#ifdef __AVX512VL__
+  return w << count | w >> (64 - count);
+#else
   if (count == 8) {
     return (words)vec_swizzle((vec)w, _mm256_setr_epi64x(0x0605040302010007, 0x0e0d0c0b0a09080f,
                                                          0x0605040302010007, 0x0e0d0c0b0a09080f));
@@ -232,6 +245,7 @@ INLINE words words_rotl(words w, int count) {
                                                          0x0007060504030201, 0x080f0e0d0c0b0a09));
   }
   return (count == 1 ? w + w : w << count) | w >> (64 - count);
+#endif
 }
 
 #endif

@@ -1,27 +1,35 @@
 /*
- * AVX-512VL on the 256-bit vectors of AVX2: a rotation or any function of three bits in one
- * instruction, and 32 registers. Compilers choose these by themselves for plain C operators.
+ * What AVX-512VL adds to avx2.h: 32 registers, and a rotation or any function of three bits in one
+ * instruction. The compiler chooses those by itself for plain C operators.
  */
 #ifndef LATTICE_SIMD_AVX512VL_H
 #define LATTICE_SIMD_AVX512VL_H
 
-#include "simd.h"
 #include <cpuid.h>
 
-/* Marks a function that may run only if `processor_has_avx512vl`. */
-#define AVX512VL __attribute__((target("avx512f,avx512vl")))
+/* Twice the lanes of `words`, in 512 bits. Only a function marked WIDE may compute on them. */
+#define WIDE_LANES 8
+typedef uint64_t wide_words __attribute__((vector_size(64), aligned(32)));
+#define WIDE __attribute__((min_vector_width(512)))
 
-/* It assumes AVX2, as all of this file does. */
-INLINE bool processor_has_avx512vl(void) {
-  const unsigned features = bit_AVX512F | bit_AVX512VL;
-  const unsigned zmm_state = 0xe0; /* the system saves the masks and all 32 registers */
+/*
+ * Skylake and Cascade Lake lower their clock for 512-bit vectors. They lack VBMI2, which later
+ * processors have. A hypervisor makes this slow, so ask only during setup.
+ */
+INLINE bool wide_words_pay(void) {
   unsigned a, b, c, d;
-  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-  if ((a & zmm_state) != zmm_state) {
-    return false;
-  }
   __cpuid_count(7, 0, a, b, c, d);
-  return (b & features) == features;
+  return c & bit_AVX512VBMI2;
+}
+
+/* Writing the low part of a register clears the rest of it. The masks can hold comparisons. */
+INLINE void wipe_avx512_registers(void) {
+#define WIPE_VECTOR(n) __asm__ volatile("vpxord %%xmm" #n ", %%xmm" #n ", %%xmm" #n : : : "xmm" #n);
+#define WIPE_MASK(n) __asm__ volatile("kxorw %%k" #n ", %%k" #n ", %%k" #n : : : "k" #n);
+#define EIGHT(X, a, b, c, d, e, f, g, h) X(a) X(b) X(c) X(d) X(e) X(f) X(g) X(h)
+  EIGHT(WIPE_VECTOR, 16, 17, 18, 19, 20, 21, 22, 23)
+  EIGHT(WIPE_VECTOR, 24, 25, 26, 27, 28, 29, 30, 31)
+  EIGHT(WIPE_MASK, 0, 1, 2, 3, 4, 5, 6, 7)
 }
 
 #endif

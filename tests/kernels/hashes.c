@@ -1,5 +1,5 @@
 #include "hash/chacha20.h"
-#include "hash/keccak_public.h"
+#include "hash/keccak_series.h"
 #include "words.h"
 
 static const keccak_mode modes[] = {SHAKE128, SHAKE256, SHA3_256, SHA3_512};
@@ -47,58 +47,40 @@ PROBE(batches) {
   return 0;
 }
 
-/* Series of every length, beside 0 to 4 longer jobs, against the same hashes run alone. */
+/*
+ * Series of every count and of one to three blocks, beside 0 to 4 longer jobs, against the same
+ * hashes run alone. An argument of 0 forbids wide words.
+ */
 PROBE(series) {
-  enum { MOST = 9, OUTPUT = 136, LONG = 600 };
-  static const uint16_t numbers[MOST] = {0, 1, 256, 257, 2, 0xffff, 7, 8, 0x1234};
-  static uint8_t long_input[LONG] = {1, 2, 3};
-  for (size_t trial = 0; trial < 5 * MOST; trial++) {
-    size_t others = trial % 5, count = 1 + trial / 5;
-    uint8_t input[36] = {(uint8_t)trial}, output[MOST][OUTPUT], digests[4][32], expected[OUTPUT];
+  enum { MOST = 18, STRIDE = 416, LONG = 600 };
+  static const size_t lengths[] = {8, 136, 192, 408};
+  static uint8_t long_input[LONG] = {1, 2, 3}, output[MOST][STRIDE], expected[MOST][STRIDE];
+  const bool wide = argument && wide_words_pay();
+  uint16_t numbers[MOST];
+  for (size_t trial = 0; trial < 5 * 4 * MOST; trial++) {
+    size_t others = trial % 5, length = lengths[trial / 5 % 4], count = 1 + trial / 20;
+    uint8_t input[36] = {(uint8_t)trial}, digests[4][32], digest[32];
+    wipe_bytes(output, sizeof output);
+    wipe_bytes(expected, sizeof expected);
+    for (size_t i = 0; i < count; i++) {
+      numbers[i] = (uint16_t)(0xffff - 0x1234 * i);
+      copy_bytes(input + 34, &numbers[i], 2);
+      keccak_hash(SHAKE256, expected[i], length, input, sizeof input);
+    }
+    input[34] = input[35] = 0;
+
     keccak_batch batch;
     keccak_batch_start(&batch);
     for (size_t job = 0; job < others; job++) {
       keccak_submit(&batch, SHA3_256, digests[job], 32, long_input, LONG - 150 * job);
     }
-    keccak_series plan = {.number_offset = 34, .output_length = OUTPUT};
-    keccak_absorb(plan.start, SHAKE256, input, sizeof input);
-    keccak_run_series(&batch, &plan, output[0], numbers, count);
-    for (size_t i = 0; i < count; i++) {
-      copy_bytes(input + 34, &numbers[i], 2);
-      keccak_hash(SHAKE256, expected, OUTPUT, input, sizeof input);
-      CHECK(!bytes_differ(output[i], expected, OUTPUT));
-    }
+    const keccak_series plan = {SHAKE256, input, sizeof input, 34, length, STRIDE, wide};
+    keccak_wait(&batch, keccak_submit_series(&batch, &plan, output[0], numbers, count));
+    CHECK(!bytes_differ(output[0], expected[0], sizeof output));
     keccak_finish(&batch);
     for (size_t job = 0; job < others; job++) {
-      keccak_hash(SHA3_256, expected, 32, long_input, LONG - 150 * job);
-      CHECK(!bytes_differ(digests[job], expected, 32));
-    }
-  }
-  return 0;
-}
-
-/* Random states against `keccak_permute`. An argument of 0 forbids AVX-512VL. */
-PROBE(public_permutations) {
-  public_keccak keccak;
-  public_keccak_setup(&keccak);
-  keccak.has_avx512vl = keccak.has_avx512vl && argument;
-  uint64_t seed = 5;
-  for (int trial = 0; trial < 100; trial++) {
-    words lanes[25];
-    uint64_t *in_lanes = (uint64_t *)lanes, alone[WORD_LANES][25], expected[WORD_LANES][25];
-    for (size_t i = 0; i < 25 * WORD_LANES; i++) {
-      next_random(&seed);
-      in_lanes[i] = alone[i % WORD_LANES][i / WORD_LANES] = seed;
-    }
-    copy_bytes(expected, alone, sizeof alone);
-    public_keccak_permute_lanes(&keccak, lanes);
-    for (size_t lane = 0; lane < WORD_LANES; lane++) {
-      keccak_permute(expected[lane]);
-      public_keccak_permute(&keccak, alone[lane]);
-      for (size_t i = 0; i < 25; i++) {
-        CHECK(alone[lane][i] == expected[lane][i]);
-        CHECK(in_lanes[i * WORD_LANES + lane] == expected[lane][i]);
-      }
+      keccak_hash(SHA3_256, digest, 32, long_input, LONG - 150 * job);
+      CHECK(!bytes_differ(digests[job], digest, 32));
     }
   }
   return 0;

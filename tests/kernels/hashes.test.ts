@@ -30,14 +30,13 @@ describeProbe('tests/kernels/hashes.c', (probe) => {
 
   test('hashes that share a batch give what they give alone', () => {
     expect(probe('batches').value).toBe(0);
-    expect(probe('series').value).toBe(0);
   });
 
   test.each([
-    ['the best instructions of this processor', 1],
-    ['no AVX-512VL', 0],
-  ])('public states get the same permutation with %s', (_, argument) => {
-    expect(probe('public_permutations', { argument }).value).toBe(0);
+    ['the widest words that pay on this processor', 1],
+    ['no wide words', 0],
+  ])('a series gives what its hashes give alone, with %s', (_, argument) => {
+    expect(probe('series', { argument }).value).toBe(0);
   });
 
   test('ChaCha20 equals node:crypto', () => {

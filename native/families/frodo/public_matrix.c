@@ -3,11 +3,11 @@
 #include "multiply.h"
 #include "pack.h"
 
-_Static_assert(AES_GRID_ROWS == NBAR && NBAR % WORD_LANES == 0, "A strip has 8 rows.");
+_Static_assert(AES_GRID_ROWS == NBAR, "A strip has 8 rows.");
 
 typedef struct {
   const frodo_parameters *set;
-  const public_keccak *keccak;
+  bool wide_keccak;
   uint8_t row_and_seed[2 + SEED_A_BYTES];
   aes_grid grid;
 } generator;
@@ -17,42 +17,36 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
   __builtin_memcpy(seed, seed_a, SEED_A_BYTES);
   declassify(seed, SEED_A_BYTES); /* sent in the public key */
   a->set = &scheme->set;
-  a->keccak = &scheme->keccak;
+  a->wide_keccak = scheme->wide_keccak;
+  a->row_and_seed[0] = a->row_and_seed[1] = 0;
   if (!a->set->a_from_shake) {
     aes_grid_start_vartime(&a->grid, &scheme->aes, seed, a->set->n);
   }
 }
 
-/* Row i is SHAKE128 of i and the seed. Rows are equally long, so the lanes run in step. */
-static NOINLINE void shake_rows(generator *a, uint16_t *rows, size_t stride, size_t first_row) {
-  words state[25];
-  UNROLL
-  for (size_t i = 0; i < 25; i++) {
-    state[i] = (words){0};
+/* Row i is SHAKE128 of i and the seed. */
+static NOINLINE void shake_rows(const generator *a, uint16_t *rows, size_t stride,
+                                size_t first_row) {
+  const keccak_series series = {.mode = SHAKE128,
+                                .input = a->row_and_seed,
+                                .input_length = sizeof a->row_and_seed,
+                                .output_length = a->set->n * sizeof *rows,
+                                .stride = stride * sizeof *rows,
+                                .wide = a->wide_keccak};
+  uint16_t numbers[NBAR];
+  for (size_t i = 0; i < NBAR; i++) {
+    numbers[i] = (uint16_t)(first_row + i);
   }
-  for (size_t lane = 0; lane < WORD_LANES; lane++) {
-    uint16_t row = (uint16_t)(first_row + lane);
-    __builtin_memcpy(a->row_and_seed, &row, sizeof row);
-    keccak_absorb_block((uint64_t *)state + lane, WORD_LANES, SHAKE128, a->row_and_seed,
-                        sizeof a->row_and_seed);
-  }
-  for (size_t done = 0; done < a->set->n; done += SHAKE128_RATE / sizeof *rows) {
-    public_keccak_permute_lanes(a->keccak, state);
-    uint8_t *outputs[WORD_LANES];
-    UNROLL
-    for (size_t lane = 0; lane < WORD_LANES; lane++) {
-      outputs[lane] = (uint8_t *)(rows + lane * stride + done);
-    }
-    keccak_copy_lanes(outputs, state, SHAKE128_RATE);
-  }
+  keccak_batch batch;
+  keccak_batch_start(&batch);
+  keccak_submit_series(&batch, &series, (uint8_t *)rows, numbers, NBAR);
+  keccak_finish(&batch);
 }
 
-static void make_strip(generator *a, uint16_t *strip, size_t first_row) {
+static void make_strip(const generator *a, uint16_t *strip, size_t first_row) {
   size_t stride = strip_stride(a->set);
   if (a->set->a_from_shake) {
-    for (size_t i = 0; i < NBAR; i += WORD_LANES) {
-      shake_rows(a, strip + i * stride, stride, first_row + i);
-    }
+    shake_rows(a, strip, stride, first_row);
   } else {
     aes_grid_rows_vartime(&a->grid, strip, stride, first_row);
   }

@@ -3,7 +3,7 @@
 #define LATTICE_FRODO_SCHEME_H
 
 #include "aes/grid.h"
-#include "hash/keccak_public.h"
+#include "hash/keccak_series.h"
 
 /*
  * Every matrix but A is 8 x n, n x 8 or 8 x 8, and is stored row by row. Entries are 16-bit words
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   frodo_parameters set;
   aes_engine aes;
-  public_keccak keccak;
+  bool wide_keccak;
 } frodo_scheme;
 
 /* A bound on the stack that an operation needs besides its matrices and one strip of A. */
@@ -38,7 +38,7 @@ typedef struct {
 INLINE void frodo_scheme_setup(frodo_scheme *scheme, const uint16_t *parameters) {
   __builtin_memcpy(&scheme->set, parameters, sizeof scheme->set);
   if (scheme->set.a_from_shake) {
-    public_keccak_setup(&scheme->keccak);
+    scheme->wide_keccak = wide_words_pay();
   } else {
     aes_engine_setup(&scheme->aes);
   }

@@ -12,51 +12,67 @@
 #define NEW_STREAMS(s) STACK_ARRAY(uint8_t, (s)->rank *(s)->rank *STREAM_BYTES + UNIFORM_SLACK)
 #define NEW_NOISE(count) STACK_ARRAY(uint8_t, (count) * MAX_NOISE_BYTES + BINOMIAL_SLACK)
 
-static void submit_matrix(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *streams,
-                          const uint8_t *rho) {
-  uint8_t input[SEED_BYTES + 2];
-  copy_bytes(input, rho, SEED_BYTES);
-  for (size_t row = 0; row < s->rank; row++) {
-    for (size_t column = 0; column < s->rank; column++, streams += STREAM_BYTES) {
-      input[SEED_BYTES] = (uint8_t)row;
-      input[SEED_BYTES + 1] = (uint8_t)column;
-      keccak_submit(batch, SHAKE128, streams, STREAM_BYTES, input, sizeof input);
+/* Starts the streams of rows `first` to `end` - 1 of A_hat, and returns the last one's ticket. */
+static NOINLINE size_t submit_rows(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *streams,
+                                   const uint8_t *rho, size_t first, size_t end) {
+  uint8_t input[SEED_BYTES + 2] = {0};
+  __builtin_memcpy(input, rho, SEED_BYTES);
+  uint16_t numbers[ML_KEM_MAX_RANK * ML_KEM_MAX_RANK];
+  size_t count = 0;
+  for (size_t i = first; i < end; i++) {
+    for (size_t j = 0; j < s->rank; j++) {
+      numbers[count++] = (uint16_t)(j | i << 8);
     }
   }
+  const keccak_series series = {.mode = SHAKE128,
+                                .input = input,
+                                .input_length = sizeof input,
+                                .number_offset = SEED_BYTES,
+                                .output_length = STREAM_BYTES,
+                                .stride = STREAM_BYTES,
+                                .wide = s->wide_keccak};
+  return keccak_submit_series(batch, &series, streams + first * s->rank * STREAM_BYTES, numbers,
+                              count);
 }
 
-/* Each entry spills into the next and the last into t_hat, so t_hat must be written afterwards. */
-static NOINLINE void sample_matrix_vartime(const ml_kem_scheme *s, ml_kem_public_key *key,
-                                           const uint8_t *streams) {
-  int16_t *entry = key->polys[0];
-  for (size_t row = 0; row < s->rank; row++) {
-    for (size_t column = 0; column < s->rank;
-         column++, streams += STREAM_BYTES, entry += ML_KEM_N) {
-      if (!sample_uniform_from_blocks_vartime(&s->uniform, entry, ML_KEM_N, streams,
-                                              STREAM_BLOCKS)) {
-        uint8_t input[SEED_BYTES + 2];
-        copy_bytes(input, key->rho, SEED_BYTES);
-        input[SEED_BYTES] = (uint8_t)row;
-        input[SEED_BYTES + 1] = (uint8_t)column;
-        sample_uniform_vartime(&s->uniform, entry, ML_KEM_N, input, sizeof input);
-      }
+/* Algorithm 7, SampleNTT, for each entry in row i of A_hat. The key holds them transposed. */
+static NOINLINE void sample_row_vartime(const ml_kem_scheme *s, ml_kem_public_key *key,
+                                        const uint8_t *streams, size_t i) {
+  for (size_t j = 0; j < s->rank; j++) {
+    int16_t *entry = key->polys[j * s->rank + i];
+    const vec next_entry = vec_load(entry + ML_KEM_N); /* the sampler spills into it */
+    if (!sample_uniform_from_blocks_vartime(&s->uniform, entry, ML_KEM_N,
+                                            streams + (i * s->rank + j) * STREAM_BYTES,
+                                            STREAM_BLOCKS)) {
+      uint8_t input[SEED_BYTES + 2];
+      copy_bytes(input, key->rho, SEED_BYTES);
+      input[SEED_BYTES] = (uint8_t)j;
+      input[SEED_BYTES + 1] = (uint8_t)i;
+      sample_uniform_vartime(&s->uniform, entry, ML_KEM_N, input, sizeof input);
     }
+    vec_store(entry + ML_KEM_N, next_entry);
   }
 }
 
-/* The first `wide` nonces draw with eta1, and the rest with eta2. Finishes the batch. */
-static NOINLINE void draw_noise(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *random,
-                                const uint8_t *seed, size_t wide, size_t count) {
-  uint8_t input[SEED_BYTES + 1];
-  copy_bytes(input, seed, SEED_BYTES);
-  for (size_t nonce = 0; nonce < count; nonce++) {
-    size_t length = binomial_bytes(nonce < wide ? &s->eta1 : &s->eta2, ML_KEM_N);
-    input[SEED_BYTES] = (uint8_t)nonce;
-    keccak_submit(batch, SHAKE256, random + nonce * MAX_NOISE_BYTES, length, input, sizeof input);
-  }
-  keccak_finish(batch);
+/* Starts PRF_eta(seed, N) for N from `first` to `end` - 1. */
+static NOINLINE void submit_noise(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *random,
+                                  const binomial *eta, const uint8_t *seed, size_t first,
+                                  size_t end) {
+  static const uint16_t nonces[2 * ML_KEM_MAX_RANK + 1] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+  uint8_t input[SEED_BYTES + 1] = {0};
+  __builtin_memcpy(input, seed, SEED_BYTES);
+  const keccak_series series = {.mode = SHAKE256,
+                                .input = input,
+                                .input_length = sizeof input,
+                                .number_offset = SEED_BYTES,
+                                .output_length = binomial_bytes(eta, ML_KEM_N),
+                                .stride = MAX_NOISE_BYTES,
+                                .wide = s->wide_keccak};
+  keccak_submit_series(batch, &series, random + first * MAX_NOISE_BYTES, nonces + first,
+                       end - first);
 }
 
+/* Algorithm 8, SamplePolyCBD. */
 static void noise(const binomial *eta, ml_kem_poly out, const uint8_t *random, size_t nonce) {
   sample_binomial(eta, out, random + nonce * MAX_NOISE_BYTES, ML_KEM_N);
 }
@@ -72,22 +88,41 @@ static void transform_back(const ring *r, ml_kem_poly out, const ml_kem_poly in)
   ntt_inverse(r, out);
 }
 
-NOINLINE void k_pke_generate(const ml_kem_scheme *s, ml_kem_public_key *key, ml_kem_poly *s_hat,
-                             const uint8_t *d) {
+/* Finishes entry i of t_hat = A_hat * s_hat + e_hat, which so far holds e_hat, and packs it. */
+static void write_t_hat(const ml_kem_scheme *s, uint8_t *packed, ml_kem_public_key *key,
+                        const uint8_t *streams, const multiplier *secret, size_t i) {
+  ml_kem_poly product ALIGNED;
+  int16_t *t_hat = key->polys[s->rank * s->rank + i];
+  sample_row_vartime(s, key, streams, i);
+  inner_product(&s->product, product, key->polys + i, s->rank, secret, s->rank);
+  poly_add_reduce(&s->ring, t_hat, product, t_hat);
+  pack(&s->coefficients, packed + i * ML_KEM_POLY_BYTES, t_hat, ML_KEM_N);
+}
+
+NOINLINE void k_pke_generate(const ml_kem_scheme *s, uint8_t *packed, ml_kem_public_key *key,
+                             ml_kem_poly *s_hat, const uint8_t *d) {
   const ring *r = &s->ring;
-  const size_t rank = s->rank;
+  const size_t rank = s->rank, last = rank - 1;
   uint8_t seeds[2 * SEED_BYTES], *streams = NEW_STREAMS(s), *random = NEW_NOISE(2 * rank);
+  /* (rho, sigma) = G(d || k) */
   copy_bytes(seeds, d, SEED_BYTES);
   seeds[SEED_BYTES] = (uint8_t)rank;
   keccak_hash(SHA3_512, seeds, sizeof seeds, seeds, SEED_BYTES + 1);
   copy_bytes(key->rho, seeds, SEED_BYTES);
   declassify(key->rho, SEED_BYTES); /* sent in the public key */
 
+  /*
+   * H(ek) is one long chain, so it starts on the first entries of t_hat while the other lanes make
+   * the last row of A_hat. That pays at rank 3, where the row leaves it a lane. It reads at most
+   * STREAM_BLOCKS + 1 blocks meanwhile, which two packed entries cover.
+   */
+  _Static_assert((STREAM_BLOCKS + 1) * SHAKE256_RATE <= 2 * ML_KEM_POLY_BYTES, "H would overtake.");
+  const size_t early = rank == 3 ? last : rank;
   keccak_batch batch;
   keccak_batch_start(&batch);
-  submit_matrix(s, &batch, streams, key->rho);
-  draw_noise(s, &batch, random, seeds + SEED_BYTES, 2 * rank, 2 * rank);
-  sample_matrix_vartime(s, key, streams);
+  submit_rows(s, &batch, streams, key->rho, 0, early);
+  submit_noise(s, &batch, random, &s->eta1, seeds + SEED_BYTES, 0, 2 * rank);
+  keccak_finish(&batch);
 
   ml_kem_poly scratch ALIGNED, *t_hat = key->polys + rank * rank;
   multiplier *secret = STACK_ARRAY(multiplier, rank);
@@ -96,13 +131,21 @@ NOINLINE void k_pke_generate(const ml_kem_scheme *s, ml_kem_public_key *key, ml_
     transform(r, s_hat[j], scratch);
     multiplier_prepare(&s->product, &secret[j], s_hat[j]);
     poly_reduce(r, s_hat[j], s_hat[j]);
+    noise(&s->eta1, scratch, random, rank + j);
+    transform(r, t_hat[j], scratch);
   }
-  for (size_t i = 0; i < rank; i++) {
-    noise(&s->eta1, scratch, random, rank + i);
-    transform(r, t_hat[i], scratch);
-    inner_product(&s->product, scratch, key->polys + i, rank, secret, rank);
-    poly_add_reduce(r, t_hat[i], scratch, t_hat[i]);
+  for (size_t i = 0; i < early; i++) {
+    write_t_hat(s, packed, key, streams, secret, i);
   }
+  size_t late_streams = submit_rows(s, &batch, streams, key->rho, early, rank);
+  keccak_submit(&batch, SHA3_256, key->hash, sizeof key->hash, packed,
+                s->vector_bytes + SEED_BYTES);
+  keccak_wait(&batch, late_streams);
+  for (size_t i = early; i < rank; i++) {
+    write_t_hat(s, packed, key, streams, secret, i);
+  }
+  copy_bytes(packed + s->vector_bytes, key->rho, SEED_BYTES);
+  keccak_finish(&batch);
 }
 
 NOINLINE bool k_pke_read_public(const ml_kem_scheme *s, keccak_batch *batch, ml_kem_public_key *key,
@@ -110,9 +153,11 @@ NOINLINE bool k_pke_read_public(const ml_kem_scheme *s, keccak_batch *batch, ml_
   uint8_t *streams = NEW_STREAMS(s);
   int16_t *t_hat = key->polys[s->rank * s->rank];
   copy_bytes(key->rho, packed + s->vector_bytes, SEED_BYTES);
-  submit_matrix(s, batch, streams, key->rho);
+  submit_rows(s, batch, streams, key->rho, 0, s->rank);
   keccak_finish(batch);
-  sample_matrix_vartime(s, key, streams);
+  for (size_t i = 0; i < s->rank; i++) {
+    sample_row_vartime(s, key, streams, i);
+  }
   unpack(&s->coefficients, t_hat, packed, s->rank * ML_KEM_N);
   return !poly_unreduced(&s->ring, t_hat, s->rank * ML_KEM_N);
 }
@@ -136,7 +181,13 @@ NOINLINE void k_pke_encrypt(const ml_kem_scheme *s, keccak_batch *batch, uint8_t
   const ring *r = &s->ring;
   const size_t rank = s->rank;
   uint8_t *random = NEW_NOISE(2 * rank + 1);
-  draw_noise(s, batch, random, coins, rank, 2 * rank + 1);
+  /* y draws with eta1, and e1 and e2 with eta2. If those are equal, one series serves all. */
+  const size_t count = 2 * rank + 1, with_eta1 = s->eta1.eta == s->eta2.eta ? count : rank;
+  submit_noise(s, batch, random, &s->eta1, coins, 0, with_eta1);
+  if (with_eta1 < count) {
+    submit_noise(s, batch, random, &s->eta2, coins, with_eta1, count);
+  }
+  keccak_finish(batch);
 
   ml_kem_poly poly ALIGNED, scratch ALIGNED;
   multiplier *y = STACK_ARRAY(multiplier, rank);

@@ -5,7 +5,7 @@
 #ifndef LATTICE_K_PKE_H
 #define LATTICE_K_PKE_H
 
-#include "hash/keccak_batch.h"
+#include "hash/keccak_series.h"
 #include "inner_product.h"
 #include "sample/binomial.h"
 #include "sample/uniform.h"
@@ -22,6 +22,7 @@ typedef struct {
   binomial eta1, eta2;
   packing coefficients, u_fields, v_fields;
   size_t rank, vector_bytes, ciphertext_bytes;
+  bool wide_keccak;
 } ml_kem_scheme;
 
 /*
@@ -37,9 +38,9 @@ INLINE size_t ml_kem_public_key_bytes(const ml_kem_scheme *s) {
   return sizeof(ml_kem_public_key) + (s->rank + 1) * s->rank * sizeof(ml_kem_poly);
 }
 
-/* Fills all of `key` but its hash. 0 <= s_hat < q. */
-void k_pke_generate(const ml_kem_scheme *s, ml_kem_public_key *key, ml_kem_poly *s_hat,
-                    const uint8_t *d);
+/* Algorithm 13, K-PKE.KeyGen. Writes the packed key, and all of `key`. 0 <= s_hat < q. */
+void k_pke_generate(const ml_kem_scheme *s, uint8_t *packed, ml_kem_public_key *key,
+                    ml_kem_poly *s_hat, const uint8_t *d);
 
 /*
  * Fills all of `key` but its hash, and finishes the batch. Returns false if a field was q or more.

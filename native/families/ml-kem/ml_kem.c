@@ -34,6 +34,7 @@ void ml_kem_setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   packing_setup(&s->coefficients, 12);
   packing_setup(&s->u_fields, p->du);
   packing_setup(&s->v_fields, p->dv);
+  s->wide_keccak = wide_words_pay();
   s->rank = rank;
   s->vector_bytes = rank * ML_KEM_POLY_BYTES;
   s->ciphertext_bytes = (rank * p->du + p->dv) * ML_KEM_N / 8;
@@ -54,10 +55,7 @@ void ml_kem_setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
 void ml_kem_generate(const void *scheme, uint8_t *public_key, void *prepared, const uint8_t *seed) {
   const ml_kem_scheme *s = scheme;
   ml_kem_secret_key *secret = prepared;
-  ml_kem_public_key *key = public_key_of(s, secret);
-  k_pke_generate(s, key, secret->s_hat, seed);
-  k_pke_write_public(s, public_key, key);
-  keccak_hash(SHA3_256, key->hash, SYMMETRIC_BYTES, public_key, packed_public_bytes(s));
+  k_pke_generate(s, public_key, public_key_of(s, secret), secret->s_hat, seed);
   copy_bytes(secret->z, seed + SYMMETRIC_BYTES, SYMMETRIC_BYTES);
 }
 

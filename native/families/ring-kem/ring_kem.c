@@ -40,6 +40,7 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
   s->code = code;
   s->cca = p->cca;
   s->compresses_u = p->du;
+  s->wide_keccak = wide_words_pay();
   s->kappa = kappa;
   s->poly_bytes = packed_bytes(&s->coefficients, n);
   s->public_key_bytes = s->poly_bytes + RHO_BYTES;
@@ -59,7 +60,7 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
       .shared_secret = kappa,
       .prepared_public = ring_public_key_bytes(s),
       .prepared_secret = poly + (s->cca ? MAX_KAPPA + ring_public_key_bytes(s) : 0),
-      .stack = 5888 + 5 * poly + (noise > deepest_call ? noise : deepest_call),
+      .stack = 7168 + 5 * poly + (noise > deepest_call ? noise : deepest_call),
   };
 }
 

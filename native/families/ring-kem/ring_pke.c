@@ -21,11 +21,14 @@ static NOINLINE void hash_streams(const ring_scheme *s, keccak_batch *batch, uin
   uint8_t input[RHO_BYTES + 1];
   copy_bytes(input, rho, RHO_BYTES);
   input[RHO_BYTES] = 0;
-  keccak_series series;
-  keccak_absorb(series.start, SHAKE128, input, sizeof input);
-  series.number_offset = RHO_BYTES;
-  series.output_length = SHAKE128_RATE;
-  keccak_run_series(batch, &series, streams, numbers, stream_count(s));
+  const keccak_series series = {.mode = SHAKE128,
+                                .input = input,
+                                .input_length = sizeof input,
+                                .number_offset = RHO_BYTES,
+                                .output_length = SHAKE128_RATE,
+                                .stride = SHAKE128_RATE,
+                                .wide = s->wide_keccak};
+  keccak_submit_series(batch, &series, streams, numbers, stream_count(s));
 }
 
 /* One block nearly always fills a stream. If not, that stream is hashed again on its own. */
@@ -70,11 +73,14 @@ static NOINLINE void sample_noise(const ring_scheme *s, keccak_batch *batch, int
   uint8_t input[MAX_PREFIX_BYTES + MAX_KAPPA + 2];
   size_t length = prefix_input(s, input, ROLE_NOISE, sigma, s->kappa);
   input[length] = input[length + 1] = 0;
-  keccak_series series;
-  keccak_absorb(series.start, SHAKE256, input, length + 2);
-  series.number_offset = length;
-  series.output_length = NOISE_PIECE_BYTES;
-  keccak_run_series(batch, &series, random, numbers, pieces);
+  const keccak_series series = {.mode = SHAKE256,
+                                .input = input,
+                                .input_length = length + 2,
+                                .number_offset = length,
+                                .output_length = NOISE_PIECE_BYTES,
+                                .stride = NOISE_PIECE_BYTES,
+                                .wide = s->wide_keccak};
+  keccak_submit_series(batch, &series, random, numbers, pieces);
   keccak_finish(batch);
 
   for (size_t nonce = 0; nonce < count; nonce++) {
