@@ -4,7 +4,7 @@ import { schemeWhere } from './algorithms.js';
 import { fromDigits, toDigits, within } from './digits.js';
 import { type Found, foundKey, malformed, type Role } from './found.js';
 import type { Scratch } from './scratch.js';
-import { asString, keep, NEWLINE, search, startsWith, unescapeLines } from './text.js';
+import { asString, NEWLINE, search, squeeze, startsWith } from './text.js';
 
 /** Each prefix ends with Bech32's separator, and `length` counts it. */
 const FORMS = {
@@ -85,18 +85,18 @@ function decode(role: Role, key: Uint8Array, scratch: Scratch): Uint8Array {
  * writes ends with its recipient, so that file survives the loss of its newlines.
  */
 function withoutComments(text: Uint8Array, scratch: Scratch): Uint8Array {
-  const lines = unescapeLines(text, scratch);
-  let commentEnd = 0;
-  const isKept = (code: number, index: number) => {
-    if (code === NEWLINE) commentEnd = index + 1;
+  const lines = squeeze(text, scratch, true);
+  let length = 0;
+  for (let i = 0, commentEnd = 0; i < lines.length; i++) {
+    const code = lines[i] as number;
+    if (code === NEWLINE) commentEnd = i + 1;
     if (code === COMMENT) {
-      commentEnd = startsWith(lines, KEYGEN_COMMENT + FORMS.public.prefix, index)
-        ? index + KEYGEN_COMMENT.length + FORMS.public.length
-        : lines.length;
+      const isKeygen = startsWith(lines, KEYGEN_COMMENT + FORMS.public.prefix, i);
+      commentEnd = isKeygen ? i + KEYGEN_COMMENT.length + FORMS.public.length : lines.length;
     }
-    return index >= commentEnd;
-  };
-  return keep(lines, isKept, scratch);
+    if (i >= commentEnd) lines[length++] = code;
+  }
+  return lines.subarray(0, length);
 }
 
 /** Finds keys by their prefix and fixed length, so that wrapping and other text do no harm. */

@@ -40,9 +40,12 @@ export function storesSeed({ name, lengths }: SchemeInfo): boolean {
   return lengths.seed === lengths.secretKey || usesOf(name).der?.secret === 'choice';
 }
 
+let rows: ReturnType<typeof allUses> | undefined;
+
 /** The name of the scheme whose row passes `test`. */
 export function schemeWhere(test: (uses: Uses) => unknown): string | undefined {
-  return allUses().find(([, uses]) => test(uses))?.[0];
+  rows ??= allUses();
+  return rows.find(([, uses]) => test(uses))?.[0];
 }
 
 /** Names match as in `loadKem`, without regard to case. */

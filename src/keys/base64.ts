@@ -35,7 +35,7 @@ export function encodeBase64(
   const url = alphabet === 'base64url';
   const sextets = toDigits(bytes, 6, scratch);
   const text = scratch.allocate(url ? sextets.length : 4 * Math.ceil(sextets.length / 4));
-  text.set(scratch.adopt(sextets.map((sextet) => toCharacter(sextet, url))));
+  for (let i = 0; i < sextets.length; i++) text[i] = toCharacter(sextets[i] as number, url);
   return text.fill(PADDING, sextets.length);
 }
 
@@ -43,5 +43,7 @@ export function encodeBase64(
 export function decodeBase64(text: Uint8Array, scratch: Scratch): Uint8Array | undefined {
   let characters = text.length;
   while (characters > text.length - 2 && text[characters - 1] === PADDING) characters--;
-  return fromDigits(scratch.adopt(text.subarray(0, characters).map(toSextet)), 6, scratch);
+  const sextets = scratch.allocate(characters);
+  for (let i = 0; i < characters; i++) sextets[i] = toSextet(text[i] as number);
+  return fromDigits(sextets, 6, scratch);
 }

@@ -10,7 +10,7 @@ import { type Found, type Kind, malformed } from './found.js';
 import { isPlainData, parseJsonWithin, readJwks } from './jwk.js';
 import { readPem } from './pem.js';
 import type { Scratch } from './scratch.js';
-import { asString, checkSize, search, squeeze, toAscii } from './text.js';
+import { asString, checkSize, squeeze, toAscii } from './text.js';
 
 /** A key file as text or bytes, DER as bytes or base64, or a JWK or JWK Set as an object. */
 export type KeyInput = string | Bytes | object;
@@ -24,6 +24,7 @@ export interface Contents {
 const FORMATS = 'a key as PEM, DER, JWK or age';
 /** Shorter than any key in base64, so that one key is never taken for the name of the next. */
 const LONGEST_NAME = 64;
+const OPEN_BRACE = 0x7b;
 
 /** Cuts `NAME="value"`, `'value'` and the like down to the value. */
 function bareValue(text: Uint8Array): Uint8Array {
@@ -63,7 +64,7 @@ function findInFile(
   const pem = contents('pem', readPem(squeezed, wanted, scratch));
   if (pem) return pem;
   // Squeezing frees a JWK that is itself inside a string, but could break one that is not.
-  const json = search(text, '{') >= 0 && (parseJsonWithin(text) ?? parseJsonWithin(squeezed));
+  const json = text.includes(OPEN_BRACE) && (parseJsonWithin(text) ?? parseJsonWithin(squeezed));
   const other = contents('jwk', readJwks(json, scratch)) ?? contents('age', readAge(text, scratch));
   if (other) return other;
   if (json) throw noJwk(json);

@@ -27,8 +27,8 @@ export function fromDigits(
   let excess = 0;
   let pending = 0;
   let pendingBits = 0;
-  let written = 0;
-  for (const digit of digits) {
+  for (let i = 0, written = 0; i < digits.length; i++) {
+    const digit = digits[i] as number;
     excess |= digit >> bits;
     pending = (pending << bits) | digit;
     pendingBits += bits;

@@ -1,6 +1,5 @@
 // Text is kept as ASCII bytes, which can be wiped. Each test on a character has the same outcome
 // for all of base64, so the branches follow a file's layout and not its key.
-import { asciiBytes } from '../bytes.js';
 import { KemError } from '../errors.js';
 import type { Scratch } from './scratch.js';
 
@@ -19,20 +18,6 @@ export function checkSize(input: string | Uint8Array): void {
   );
 }
 
-/** As `filter`, whose working copy could not be wiped. */
-export function keep(
-  text: Uint8Array,
-  test: (code: number, index: number) => boolean,
-  scratch: Scratch,
-): Uint8Array {
-  const kept = scratch.allocate(text.length);
-  let length = 0;
-  for (let i = 0; i < text.length; i++) {
-    if (test(text[i] as number, i)) kept[length++] = text[i] as number;
-  }
-  return kept.subarray(0, length);
-}
-
 /**
  * Keeps the ASCII characters but NUL. That disposes of byte-order marks, no-break and zero-width
  * spaces, and the upper halves of UTF-16. No key format uses the rest, and a character lost from
@@ -40,17 +25,16 @@ export function keep(
  */
 export function toAscii(input: string | Uint8Array, scratch: Scratch): Uint8Array {
   checkSize(input);
-  const isAscii = (code: number) => code > 0 && code < 0x80;
-  if (typeof input === 'string') {
-    return keep(scratch.adopt(asciiBytes(input.replace(/\P{ASCII}/gu, ''))), isAscii, scratch);
-  }
+  const isString = typeof input === 'string';
   // In UTF-16, the lower half of a character such as U+7B22 must not pass for a quotation mark.
-  const upper = input.subarray(0, 2).findIndex((byte) => byte === 0 || byte === 0xfe);
-  return keep(
-    input,
-    (code, i) => isAscii(code) && (upper < 0 || !input[(i & ~1) + upper]),
-    scratch,
-  );
+  const upper = isString ? -1 : input.subarray(0, 2).findIndex((byte) => !byte || byte === 0xfe);
+  const text = scratch.allocate(input.length);
+  let length = 0;
+  for (let i = 0; i < input.length; i++) {
+    const code = isString ? input.charCodeAt(i) : (input[i] as number);
+    if (code > 0 && code < 0x80 && (upper < 0 || !input[(i & ~1) + upper])) text[length++] = code;
+  }
+  return text.subarray(0, length);
 }
 
 /** Not by TextDecoder, which Jest's jsdom lacks. */
@@ -70,9 +54,9 @@ function readEscape(text: Uint8Array, start: number): [number, number] {
   return [unit < 0x80 ? unit : SPACE, 5];
 }
 
-/** Undoes backslash escapes, however often they were applied. Of white space it keeps line ends. */
-export function unescapeLines(text: Uint8Array, scratch: Scratch): Uint8Array {
-  const lines = scratch.allocate(text.length);
+/** Undoes backslash escapes, however often they were applied, and drops white space. */
+export function squeeze(text: Uint8Array, scratch: Scratch, keepLines = false): Uint8Array {
+  const squeezed = scratch.allocate(text.length);
   let length = 0;
   for (let i = 0; i < text.length; ) {
     let code = text[i++] as number;
@@ -82,28 +66,28 @@ export function unescapeLines(text: Uint8Array, scratch: Scratch): Uint8Array {
       code = escaped;
       i += used;
     }
-    if (code > SPACE) lines[length++] = code;
-    else if (code === NEWLINE || code === RETURN) lines[length++] = NEWLINE;
+    if (code > SPACE) squeezed[length++] = code;
+    else if (keepLines && (code === NEWLINE || code === RETURN)) squeezed[length++] = NEWLINE;
   }
-  return lines.subarray(0, length);
+  return squeezed.subarray(0, length);
 }
 
-/** Undoes escapes, and drops all white space. */
-export function squeeze(text: Uint8Array, scratch: Scratch): Uint8Array {
-  return keep(unescapeLines(text, scratch), (code) => code !== NEWLINE, scratch);
-}
-
-/** Never stops early, since the letters of a word also occur in keys. */
 export function startsWith(text: Uint8Array, word: string, start = 0): boolean {
-  let difference = 0;
-  for (let i = 0; i < word.length; i++) difference |= (text[start + i] ?? 0) ^ word.charCodeAt(i);
-  return difference === 0;
+  for (let i = 0; i < word.length; i++) {
+    if (text[start + i] !== word.charCodeAt(i)) return false;
+  }
+  return true;
 }
 
-/** Where `word` next occurs, or -1. */
+/**
+ * Where `word` next occurs, or -1. Its first four characters are compared as one, since each alone
+ * may occur in a key.
+ */
 export function search(text: Uint8Array, word: string, from = 0): number {
-  for (let at = from; at + word.length <= text.length; at++) {
-    if (startsWith(text, word, at)) return at;
+  const opening = [0, 1, 2, 3].reduce((four, index) => (four << 8) | word.charCodeAt(index), 0);
+  for (let end = from, latest = 0; end < text.length; end++) {
+    latest = (latest << 8) | (text[end] as number);
+    if (latest === opening && startsWith(text, word, end - 3)) return end - 3;
   }
   return -1;
 }

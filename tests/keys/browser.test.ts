@@ -7,7 +7,7 @@ import { decryptSecretKey, encryptSecretKey } from 'lattice-kem/keys';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { haveChromium, launchChromium } from '../support/chromium.js';
-import { hex, PASSPHRASE, sample } from './samples.js';
+import { encrypted, hex, PASSPHRASE, sample } from './samples.js';
 
 const [, recipe] = /```ts\n(.*?)```/s.exec(readFileSync(fromRoot('docs/recipes/keys.md'), 'utf8'));
 
@@ -76,5 +76,17 @@ describe.skipIf(!haveChromium)('in Chromium', () => {
     );
     expect(hex((await decryptSecretKey(kem, theirs, 'änother')).export())).toBe(hex(seed));
     expect(code).toBe('ERR_WRONG_PASSPHRASE');
+  });
+
+  test('AES-192, which it lacks, is named', async () => {
+    const file = hex(encrypted(Buffer.alloc(1))).replace('0304012a', '03040116');
+    const message = await (await openPage(browser)).evaluate(
+      async (text) =>
+        app
+          .decryptSecretKey(await app.loadKem('X-Wing'), text, 'a')
+          .catch((error) => error.message),
+      Buffer.from(file, 'hex').toString('base64'),
+    );
+    expect(message).toContain('This runtime refused AES-192-CBC');
   });
 });
