@@ -2,14 +2,14 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
 
-/** Text that only the code for each format holds. */
+/** Text that only each part's code, or its file's name, holds. */
 const MARKS = {
   pem: 'Proc-Type',
   age: 'qpzry9x8',
   certificate: 'a certificate with',
   passphrase: '1.2.840.113549.1.5.13',
   schemeList: 'AKCN-E8',
-  webAssembly: '0061736d',
+  webAssembly: '.simd.js',
 };
 
 test.each([
@@ -19,13 +19,14 @@ test.each([
   ["export { readCertificateKey } from 'lattice-kem/keys'", ['pem', 'age', 'certificate']],
   ["export * from 'lattice-kem/keys'", ['pem', 'age', 'certificate', 'passphrase', 'schemeList']],
 ])('a bundle of `%s` holds %j', async (contents, expected) => {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     stdin: { contents, resolveDir: fromRoot() },
     bundle: true,
     format: 'esm',
     minify: true,
+    metafile: true,
     write: false,
   });
-  const code = outputFiles[0].text;
+  const code = outputFiles[0].text + Object.keys(metafile.inputs);
   expect(Object.keys(MARKS).filter((name) => code.includes(MARKS[name]))).toEqual(expected);
 });

@@ -6,8 +6,8 @@ import { build } from 'esbuild';
 import { decryptSecretKey, encryptSecretKey } from 'lattice-kem/keys';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
+import { encrypted, hex, PASSPHRASE, sample } from '../keys/samples.js';
 import { haveChromium, launchChromium } from '../support/chromium.js';
-import { encrypted, hex, PASSPHRASE, sample } from './samples.js';
 
 const [, recipe] = /```ts\n(.*?)```/s.exec(readFileSync(fromRoot('docs/recipes/keys.md'), 'utf8'));
 

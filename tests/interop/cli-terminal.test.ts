@@ -2,9 +2,9 @@ import { seal } from 'lattice-kem/hpke';
 import { decryptSecretKey } from 'lattice-kem/keys';
 import { describe, expect, test } from 'vitest';
 import { findOnPath } from '../../scripts/lib/process.js';
+import { workspace } from '../cli/support.js';
 import { encrypted, hex, PASSPHRASE, sample } from '../keys/samples.js';
 import { have } from '../support/requirements.js';
-import { workspace } from './support.js';
 
 const keys = await sample('X-Wing');
 const key = keys.secret.write('pem');
