@@ -1,9 +1,18 @@
 // HPKE beside npm's hpke in Node, Chromium and Firefox, and a long message in Node.
 import { run, versionText } from '../scripts/lib/process.js';
 import { ensureTool, NEWEST_NODE } from '../scripts/lib/toolchain.js';
+import { BROWSERS, type Browser, versionOf } from './browser/run.js';
 import type { Comparison, Job, Scheme } from './hpke/compare.js';
+import { callInBrowser } from './hpke/in-browser.js';
 import { formatLongMessages, measureLongMessages } from './hpke/long.js';
-import { describeEnvironment, environment, print, runCommand, selectParts, writeJson } from './lib/command.js';
+import {
+  describeEnvironment,
+  environment,
+  print,
+  runCommand,
+  selectParts,
+  writeJson,
+} from './lib/command.js';
 import { formatSummary, formatTable, LEGEND } from './lib/table.js';
 
 const PARTS = ['node', 'chromium', 'firefox', 'long'] as const;
@@ -16,7 +25,10 @@ const RUNTIMES: Record<string, { peers: Job['peers']; targets: Record<Scheme, nu
   firefox: { peers: ['noble', 'noble and WebCrypto'], targets: { 'X-Wing': 10, 'ML-KEM-768': 10 } },
 };
 
-function formatComparisons(comparisons: readonly Comparison[], targets: Record<Scheme, number>): string {
+function formatComparisons(
+  comparisons: readonly Comparison[],
+  targets: Record<Scheme, number>,
+): string {
   const rows = comparisons.map(({ scheme, backend, peer, ours, theirs, speedUp }) => [
     `${scheme}, ${backend}`,
     `hpke on ${peer}`,
@@ -25,7 +37,10 @@ function formatComparisons(comparisons: readonly Comparison[], targets: Record<S
     formatSummary(speedUp, 'x'),
     `${speedUp.median < targets[scheme] ? 'SHORT of' : 'meets'} ${targets[scheme]}`,
   ]);
-  return formatTable([['Seal and open 1 KiB', 'Against', 'our µs', 'their µs', 'speed-up', 'target'], ...rows], 2);
+  return formatTable(
+    [['Seal and open 1 KiB', 'Against', 'our µs', 'their µs', 'speed-up', 'target'], ...rows],
+    2,
+  );
 }
 
 async function compareInNode(job: Job): Promise<[runtime: string, Comparison[]]> {
@@ -35,8 +50,14 @@ async function compareInNode(job: Job): Promise<[runtime: string, Comparison[]]>
 }
 
 async function compareInBrowser(name: string, job: Job): Promise<[runtime: string, Comparison[]]> {
-  const { runtime, result } = await runModule<Comparison[]>(name, fromRoot('bench/hpke/compare.ts'), 'compare', job);
-  return [runtime, result];
+  const browser = BROWSERS.find((candidate) => candidate.name.toLowerCase() === name) as Browser;
+  const comparisons = await callInBrowser<Comparison[]>(
+    browser,
+    'bench/hpke/compare.ts',
+    'compare',
+    job,
+  );
+  return [`${browser.name} ${versionOf(browser)}`, comparisons];
 }
 
 await runCommand(USAGE, async ({ filters, seconds = 3, json }) => {
@@ -46,7 +67,9 @@ await runCommand(USAGE, async ({ filters, seconds = 3, json }) => {
     const settings = RUNTIMES[part];
     if (settings) {
       const job = { peers: settings.peers, seconds };
-      const [runtime, comparisons] = await (part === 'node' ? compareInNode(job) : compareInBrowser(part, job));
+      const [runtime, comparisons] = await (part === 'node'
+        ? compareInNode(job)
+        : compareInBrowser(part, job));
       const where = environment(runtime);
       report[part] = { ...where, comparisons };
       print(`${describeEnvironment(where)}\n${formatComparisons(comparisons, settings.targets)}`);

@@ -44,13 +44,18 @@ async function ourTask(scheme: Scheme): Promise<[Task, backend: string]> {
   const { publicKey, secretKey } = kem.generateKeyPair();
   const imported = kem.importPublicKey(publicKey);
   const options = { kdf: 'HKDF-SHA256', aead: 'AES-128-GCM' } as const;
-  const roundTrip = async () => open(kem, secretKey, await seal(kem, imported, MESSAGE, options), options);
+  const roundTrip = async () =>
+    open(kem, secretKey, await seal(kem, imported, MESSAGE, options), options);
   return [await taskOf(roundTrip), kem.backend];
 }
 
 async function peerTask(scheme: Scheme, peer: Peer): Promise<Task> {
   const [kems, rest] = PEERS[peer];
-  const suite = new hpke.CipherSuite<hpke.Key>(kems[KEMS[scheme]], rest.KDF_HKDF_SHA256, rest.AEAD_AES_128_GCM);
+  const suite = new hpke.CipherSuite<hpke.Key>(
+    kems[KEMS[scheme]],
+    rest.KDF_HKDF_SHA256,
+    rest.AEAD_AES_128_GCM,
+  );
   const pair = await suite.GenerateKeyPair();
   return taskOf(async () => {
     const { encapsulatedSecret, ciphertext } = await suite.Seal(pair.publicKey, MESSAGE);
@@ -62,13 +67,22 @@ export async function compare({ peers, seconds }: Job): Promise<Comparison[]> {
   const comparisons: Comparison[] = [];
   for (const scheme of Object.keys(KEMS) as Scheme[]) {
     const [task, backend] = await ourTask(scheme);
-    const rivals = await Promise.all(peers.map(async (peer) => [peer, await peerTask(scheme, peer)] as const));
+    const rivals = await Promise.all(
+      peers.map(async (peer) => [peer, await peerTask(scheme, peer)] as const),
+    );
     const plan = { seconds, minimumRounds: 10, warmUpBatches: 25 };
     const samplesOf = await interleave([task, ...rivals.map(([, rival]) => rival)], plan);
     for (const [peer, rival] of rivals) {
       const [ours, theirs] = [samplesOf(task), samplesOf(rival)];
       const speedUp = ratioByRound(theirs, ours);
-      comparisons.push({ scheme, backend, peer, ours: summarize(ours), theirs: summarize(theirs), speedUp });
+      comparisons.push({
+        scheme,
+        backend,
+        peer,
+        ours: summarize(ours),
+        theirs: summarize(theirs),
+        speedUp,
+      });
     }
   }
   return comparisons;

@@ -25,7 +25,9 @@ const before = process.memoryUsage.rss();
 const input = operation === 'seal' ? new Uint8Array(bytes).fill(7) : readFileSync(file);
 
 const start = performance.now();
-const output = await (operation === 'seal' ? seal(kem, publicKey, input, { aead }) : open(kem, secretKey, input, { aead }));
+const output = await (operation === 'seal'
+  ? seal(kem, publicKey, input, { aead })
+  : open(kem, secretKey, input, { aead }));
 const milliseconds = performance.now() - start;
 const peakBytes = 1024 * process.resourceUsage().maxRSS - before;
 

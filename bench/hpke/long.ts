@@ -38,7 +38,8 @@ export async function measureLongMessages(node: string): Promise<LongMessage[]> 
   try {
     for (const [aead, backend] of SUITES) {
       for (const operation of ['seal', 'open'] as const) {
-        const at = (bytes: number) => measure(node, { operation, aead, backend, bytes, file: join(folder, `${bytes}`) });
+        const at = (bytes: number) =>
+          measure(node, { operation, aead, backend, bytes, file: join(folder, `${bytes}`) });
         const quarterMilliseconds = (await at(BYTES / 4)).milliseconds;
         results.push({ operation, aead, quarterMilliseconds, ...(await at(BYTES)) });
       }
@@ -50,12 +51,17 @@ export async function measureLongMessages(node: string): Promise<LongMessage[]> 
 }
 
 export function formatLongMessages(results: readonly LongMessage[]): string {
-  const rows = results.map(({ operation, aead, backend, milliseconds, quarterMilliseconds, peakBytes }) => [
-    `${operation}, ${aead}, ${backend}`,
-    formatNumber(milliseconds),
-    `${formatNumber(milliseconds / quarterMilliseconds)}x`,
-    `${formatNumber(peakBytes / BYTES)}x`,
-    `${peakBytes > MEMORY_TARGET * BYTES ? 'OVER' : 'within'} ${MEMORY_TARGET}`,
+  const rows = results.map(
+    ({ operation, aead, backend, milliseconds, quarterMilliseconds, peakBytes }) => [
+      `${operation}, ${aead}, ${backend}`,
+      formatNumber(milliseconds),
+      `${formatNumber(milliseconds / quarterMilliseconds)}x`,
+      `${formatNumber(peakBytes / BYTES)}x`,
+      `${peakBytes > MEMORY_TARGET * BYTES ? 'OVER' : 'within'} ${MEMORY_TARGET}`,
+    ],
+  );
+  return formatTable([
+    ['100 MB', 'ms', 'vs 25 MB (linear: 4x)', 'peak memory, input included', 'target'],
+    ...rows,
   ]);
-  return formatTable([['100 MB', 'ms', 'vs 25 MB (linear: 4x)', 'peak memory, input included', 'target'], ...rows]);
 }
