@@ -15,7 +15,7 @@ INLINE SHA2_WORD SHA2_NAME(sigma)(int which, SHA2_WORD x) {
 }
 
 static NOINLINE void SHA2_NAME(compress)(uint64_t state[8], const uint8_t *block) {
-  SHA2_WORD w[SHA2_ROUNDS + 16], v[8];
+  SHA2_WORD w[SHA2_ROUNDS], v[8];
   for (size_t t = 0; t < 16; t++) {
     SHA2_WORD word;
     __builtin_memcpy(&word, block + t * sizeof word, sizeof word);
@@ -26,18 +26,24 @@ static NOINLINE void SHA2_NAME(compress)(uint64_t state[8], const uint8_t *block
     v[i] = (SHA2_WORD)(state[i] >> (64 - WORD_BITS));
   }
   /* Each round also extends the schedule, in the time that its own chain of sums leaves idle. */
-  for (size_t t = 0; t < SHA2_ROUNDS; t++) {
-    SHA2_WORD a = v[0], b = v[1], c = v[2], e = v[4], f = v[5], g = v[6];
-    SHA2_WORD constant = (SHA2_WORD)(round_constants[t] >> (64 - WORD_BITS));
-    SHA2_WORD t1 = v[7] + constant + w[t] + (g ^ (e & (f ^ g))) + SHA2_NAME(sigma)(1, e);
-    SHA2_WORD t2 = SHA2_NAME(sigma)(0, a) + (b ^ ((a ^ b) & (b ^ c)));
-    w[t + 16] = SHA2_NAME(sigma)(3, w[t + 14]) + w[t + 9] + SHA2_NAME(sigma)(2, w[t + 1]) + w[t];
+  for (size_t first = 0; first < SHA2_ROUNDS; first += 4) {
     UNROLL
-    for (size_t i = 7; i > 0; i--) {
-      v[i] = v[i - 1];
+    for (size_t i = 0; i < 4; i++) {
+      SHA2_WORD *x = w + first + i;
+      SHA2_WORD a = v[0], b = v[1], c = v[2], e = v[4], f = v[5], g = v[6];
+      SHA2_WORD constant = (SHA2_WORD)(round_constants[first + i] >> (64 - WORD_BITS));
+      SHA2_WORD t1 = v[7] + constant + x[0] + (g ^ (e & (f ^ g))) + SHA2_NAME(sigma)(1, e);
+      SHA2_WORD t2 = SHA2_NAME(sigma)(0, a) + (b ^ ((a ^ b) & (b ^ c)));
+      if (first < SHA2_ROUNDS - 16) {
+        x[16] = SHA2_NAME(sigma)(3, x[14]) + x[9] + SHA2_NAME(sigma)(2, x[1]) + x[0];
+      }
+      UNROLL
+      for (size_t j = 7; j > 0; j--) {
+        v[j] = v[j - 1];
+      }
+      v[4] += t1;
+      v[0] = t1 + t2;
     }
-    v[4] += t1;
-    v[0] = t1 + t2;
   }
   UNROLL
   for (size_t i = 0; i < 8; i++) {

@@ -1,4 +1,4 @@
-// RFC 8439's AEAD on the kernels. Firefox, WebKit and Bun have none, nor has Node 20's WebCrypto.
+// RFC 8439's AEAD on the kernels. WebCrypto lacks it in Firefox and in Node 20.
 import type { Host } from '../backends/host.js';
 import { equalBytes } from '../bytes.js';
 import { type Aead, TAG_BYTES } from '../platform/primitives.js';

@@ -47,12 +47,21 @@ export function uint16(value: number): string {
 const modeOf = ({ psk }: Agreement): string => (psk.length > 0 ? '\x01' : '\0');
 
 export function twoStageKdf(id: number, kernel: number, hashBytes: number): Kdf {
-  const zeros = new Uint8Array(HMAC_KEY_BYTES);
   const hmac = (host: Host, key: Part, message: Part[], length: number) =>
-    hash(host, kernel, [key, zeros.slice(key.length), ...message], length);
+    hash(host, kernel, [key, new Uint8Array(HMAC_KEY_BYTES - key.length), ...message], length);
 
   const extract = (host: Host, suite: string, salt: Part, label: string, input: Part) =>
     hmac(host, salt, [VERSION, suite, label, input], hashBytes);
+
+  /** An empty input is the usual one, and its digest is a public constant of the suite. */
+  const constants = new Map<string, Uint8Array>();
+  function digest(host: Host, suite: string, label: string, input: Uint8Array): Uint8Array {
+    if (input.length > 0) return extract(host, suite, '', label, input);
+    const name = suite + label;
+    const constant = constants.get(name) ?? extract(host, suite, '', label, input);
+    constants.set(name, constant);
+    return constant;
+  }
 
   function expand(
     host: Host,
@@ -83,8 +92,8 @@ export function twoStageKdf(id: number, kernel: number, hashBytes: number): Kdf 
       const { suite, keyBytes, info, psk, pskId } = agreement;
       const context = [
         modeOf(agreement),
-        extract(host, suite, '', 'psk_id_hash', pskId),
-        extract(host, suite, '', 'info_hash', info),
+        digest(host, suite, 'psk_id_hash', pskId),
+        digest(host, suite, 'info_hash', info),
       ];
       const secret = extract(host, suite, sharedSecret, 'secret', psk);
       try {

@@ -3,12 +3,19 @@ import { type Aead, PIECE_BYTES, type Primitives, TAG_BYTES } from './primitives
 
 const HASHES = { 'SHA-256': 'sha256', 'SHA-512': 'sha512' } as const;
 
+/** One look-up costs about a microsecond, so its result is kept. */
+let found: typeof NodeCrypto | undefined;
+let foundBy: unknown;
+
 /**
  * node:crypto, where the runtime has it. Its calls are synchronous, while each of WebCrypto's goes
  * through a thread pool. It is looked up, not imported, so that bundlers do not see it.
  */
 export function nodeCrypto(): typeof NodeCrypto | undefined {
-  return globalThis.process?.getBuiltinModule?.('node:crypto');
+  const lookUp = globalThis.process?.getBuiltinModule;
+  if (lookUp !== foundBy)
+    [found, foundBy] = [globalThis.process?.getBuiltinModule?.('node:crypto'), lookUp];
+  return found;
 }
 
 /** `update` allocates its result, so one call for a long message would hold a further copy of it. */
