@@ -6,7 +6,9 @@ import { type AeadName, deriveKeyPair, open, seal } from 'lattice-kem/hpke';
 export interface LongJob {
   readonly operation: 'seal' | 'open';
   readonly aead: AeadName;
-  readonly backend: Backend | undefined;
+  readonly backend?: Backend;
+  /** Hides node:crypto, so that AES-GCM is WebCrypto's as in a browser. */
+  readonly webCrypto?: boolean;
   readonly bytes: number;
   readonly file: string;
 }
@@ -18,9 +20,12 @@ export interface LongResult {
   readonly peakBytes: number;
 }
 
-const { operation, aead, backend, bytes, file }: LongJob = JSON.parse(process.argv[2] as string);
+const { operation, aead, backend, webCrypto, bytes, file }: LongJob = JSON.parse(
+  process.argv[2] as string,
+);
 const kem = await loadKem('X-Wing', { backend });
 const { publicKey, secretKey } = deriveKeyPair(kem, new Uint8Array(32));
+if (webCrypto) Object.assign(process, { getBuiltinModule: undefined });
 const before = process.memoryUsage.rss();
 const input = operation === 'seal' ? new Uint8Array(bytes).fill(7) : readFileSync(file);
 

@@ -8,14 +8,15 @@ import type { LongJob, LongResult } from './long-process.js';
 
 const BYTES = 100e6;
 const MEMORY_TARGET = 3;
-const REPEATS = 3;
-const SUITES = [
-  ['AES-256-GCM', undefined],
-  ['ChaCha20-Poly1305', undefined],
-  ['ChaCha20-Poly1305', 'wasm-simd'],
-] as const;
+const REPEATS = 2;
+const SUITES: Pick<LongJob, 'aead' | 'backend' | 'webCrypto'>[] = [
+  { aead: 'AES-256-GCM' },
+  { aead: 'AES-256-GCM', webCrypto: true },
+  { aead: 'ChaCha20-Poly1305' },
+  { aead: 'ChaCha20-Poly1305', backend: 'wasm-simd' },
+];
 
-export interface LongMessage extends LongResult, Pick<LongJob, 'operation' | 'aead'> {
+export interface LongMessage extends LongResult, Pick<LongJob, 'operation' | 'aead' | 'webCrypto'> {
   /** The time for a quarter of the length. */
   readonly quarterMilliseconds: number;
 }
@@ -36,12 +37,12 @@ export async function measureLongMessages(node: string): Promise<LongMessage[]> 
   const folder = mkdtempSync(join(tmpdir(), 'lattice-kem-hpke-'));
   const results: LongMessage[] = [];
   try {
-    for (const [aead, backend] of SUITES) {
+    for (const suite of SUITES) {
       for (const operation of ['seal', 'open'] as const) {
         const at = (bytes: number) =>
-          measure(node, { operation, aead, backend, bytes, file: join(folder, `${bytes}`) });
+          measure(node, { ...suite, operation, bytes, file: join(folder, `${bytes}`) });
         const quarterMilliseconds = (await at(BYTES / 4)).milliseconds;
-        results.push({ operation, aead, quarterMilliseconds, ...(await at(BYTES)) });
+        results.push({ ...suite, operation, quarterMilliseconds, ...(await at(BYTES)) });
       }
     }
     return results;
@@ -52,8 +53,8 @@ export async function measureLongMessages(node: string): Promise<LongMessage[]> 
 
 export function formatLongMessages(results: readonly LongMessage[]): string {
   const rows = results.map(
-    ({ operation, aead, backend, milliseconds, quarterMilliseconds, peakBytes }) => [
-      `${operation}, ${aead}, ${backend}`,
+    ({ operation, aead, backend, webCrypto, milliseconds, quarterMilliseconds, peakBytes }) => [
+      `${operation}, ${aead}, ${webCrypto ? 'WebCrypto' : backend}`,
       formatNumber(milliseconds),
       `${formatNumber(milliseconds / quarterMilliseconds)}x`,
       `${formatNumber(peakBytes / BYTES)}x`,
