@@ -1,4 +1,5 @@
 import type * as NodeCrypto from 'node:crypto';
+import { discard } from './discard.js';
 import { type Aead, PIECE_BYTES, type Primitives, TAG_BYTES } from './primitives.js';
 
 const HASHES = { 'SHA-256': 'sha256', 'SHA-512': 'sha512' } as const;
@@ -25,7 +26,9 @@ function inPieces(
   output: Uint8Array,
 ): Uint8Array {
   for (let at = 0; at < input.length; at += PIECE_BYTES) {
-    output.set(cipher.update(input.subarray(at, at + PIECE_BYTES)), at);
+    const piece = cipher.update(input.subarray(at, at + PIECE_BYTES));
+    output.set(piece, at);
+    discard(piece);
   }
   return output;
 }
