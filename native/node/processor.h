@@ -20,6 +20,7 @@ INLINE bool processor_has(unsigned extended_features, unsigned state) {
 }
 
 #define AVX2_FEATURES (bit_AVX2 | bit_BMI | bit_BMI2)
+#define AVX512VL_FEATURES (AVX2_FEATURES | bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ)
 #define YMM_STATE 0x06
 #define ZMM_STATE 0xe6
 
@@ -28,8 +29,11 @@ INLINE bool processor_runs_avx2(void) {
 }
 
 INLINE bool processor_runs_avx512vl(void) {
-  return processor_has(AVX2_FEATURES | bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ,
-                       ZMM_STATE);
+  return processor_has(AVX512VL_FEATURES, ZMM_STATE);
+}
+
+INLINE bool processor_runs_avx512ifma(void) {
+  return processor_has(AVX512VL_FEATURES | bit_AVX512IFMA, ZMM_STATE);
 }
 #else
 /* From the host's C library. The bits are those of AT_HWCAP in Linux's <asm/hwcap.h>. */

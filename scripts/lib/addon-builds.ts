@@ -7,6 +7,7 @@ import { type BuildName, shippedPath } from './addon-targets.js';
 import { fromRoot } from './paths.js';
 
 const ADDON = shippedPath(`${process.platform}-${process.arch}`);
+export const NATIVE_BACKEND = process.arch === 'arm64' ? 'native-neon' : 'native-avx2';
 const { dlopen } = process;
 
 function onlyBuild(name: string): typeof dlopen {
@@ -44,7 +45,7 @@ export async function importOnBuild<Entries extends unknown[]>(
   const before = process.dlopen;
   process.dlopen = onlyBuild(name);
   try {
-    await require('lattice-kem').loadKem('ML-KEM-768', { backend: 'native-avx2' });
+    await require('lattice-kem').loadKem('ML-KEM-768', { backend: NATIVE_BACKEND });
   } finally {
     process.dlopen = before;
   }

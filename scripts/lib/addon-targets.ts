@@ -2,12 +2,14 @@
 import { fromRoot } from './paths.js';
 
 const AVX2 = ['-mavx2', '-mbmi', '-mbmi2', '-maes', '-mpopcnt'];
+/** Some processors lower their clock for 512-bit vectors, so the compiler must not choose them. */
+const AVX512VL = [...AVX2, '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=256'];
 
 /** Each build's flags, which its `processor_runs_<name>` in native/node/processor.h must cover. */
 export const BUILDS = {
   avx2: AVX2,
-  // Some processors lower their clock for 512-bit vectors, so the compiler must not choose them.
-  avx512vl: [...AVX2, '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=256'],
+  avx512vl: AVX512VL,
+  avx512ifma: [...AVX512VL, '-mavx512ifma'],
   neon: ['-march=armv8-a+aes'],
   neon_sha3: ['-march=armv8-a+aes+sha3'],
 };
@@ -28,7 +30,7 @@ export const TARGETS = {
   'linux-x64': {
     format: 'elf',
     flags: ['--target=x86_64-linux-gnu', '-fPIC', ...NO_GATHERS],
-    builds: ['avx512vl', 'avx2'],
+    builds: ['avx512ifma', 'avx512vl', 'avx2'],
   },
   'linux-arm64': {
     format: 'elf',
@@ -38,7 +40,7 @@ export const TARGETS = {
   'win32-x64': {
     format: 'pe',
     flags: ['--target=x86_64-pc-windows-msvc', '-mno-incremental-linker-compatible', ...NO_GATHERS],
-    builds: ['avx512vl', 'avx2'],
+    builds: ['avx512ifma', 'avx512vl', 'avx2'],
   },
 } satisfies Record<string, Target>;
 

@@ -15,6 +15,7 @@ interface Build extends Omit<Host, 'backend' | 'allocate' | 'keepTable'> {
 interface AddonLoader {
   platform?: string;
   arch?: string;
+  execArgv?: string[];
   dlopen?(module: { exports: object }, path: string): void;
   /** From Node 20.16. Before that the file goes unchecked. */
   getBuiltinModule?<Name extends keyof Builtins>(name: Name): Builtins[Name];
@@ -22,6 +23,7 @@ interface AddonLoader {
 
 interface Builtins {
   'node:fs': { readFileSync(path: string): Uint8Array };
+  'node:v8': { startupSnapshot?: { isBuildingSnapshot(): boolean } };
   'node:crypto': {
     createHash(name: 'sha256'): { update(bytes: Uint8Array): { digest(as: 'hex'): string } };
   };
@@ -106,10 +108,27 @@ function tryHost(): Host | KemError {
   }
 }
 
+/** Node aborts if a snapshot would hold an addon's function. */
+function isBuildingSnapshot(): boolean {
+  // WebAssembly is absent then too, which spares every other process the loading of node:v8.
+  if (typeof WebAssembly === 'object') return false;
+  const runtime: AddonLoader | undefined = globalThis.process;
+  return Boolean(
+    runtime?.getBuiltinModule?.('node:v8').startupSnapshot?.isBuildingSnapshot() ??
+      runtime?.execArgv?.includes('--build-snapshot'),
+  );
+}
+
 let outcome: Host | KemError | undefined;
 
 /** Tries the addon once, and from then on gives the same host or the same error. */
 export function nativeHost(backend?: Backend): Host {
+  if (!outcome && isBuildingSnapshot()) {
+    throw new KemError(
+      'ERR_BACKEND_UNAVAILABLE',
+      'The addon cannot be part of a snapshot. Call loadKem once the snapshot is restored.',
+    );
+  }
   outcome ??= tryHost();
   if (outcome instanceof KemError) throw outcome;
   if (!backend || backend === outcome.backend) return outcome;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { addonArtifact } from '../../scripts/lib/addon.js';
-import { importOnBuild } from '../../scripts/lib/addon-builds.js';
+import { importOnBuild, NATIVE_BACKEND } from '../../scripts/lib/addon-builds.js';
 import { TARGET_NAMES } from '../../scripts/lib/addon-targets.js';
 import { isUpToDate } from '../../scripts/lib/artifacts.js';
 import knownAnswers from '../support/known-answers.json';
@@ -19,7 +19,7 @@ describe.each(testedBuilds().slice(1))('the %s build', async (build) => {
     const [rounds, digest] = knownAnswers[name];
     const kem = await loadKem(name, { allowInsecure: true });
     const inputs = roundInputs(kem, rounds);
-    expect(kem.backend).toMatch(/^native-/);
+    expect(kem.backend).toBe(NATIVE_BACKEND);
     expect(await transcriptDigest(kem, hazmat.encapsulateWithCoins, inputs)).toBe(digest);
   });
 });

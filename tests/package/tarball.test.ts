@@ -1,13 +1,16 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { build } from 'esbuild';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { addonPath, TARGET_NAMES } from '../../scripts/lib/addon-targets.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { findOnPath } from '../../scripts/lib/process.js';
 import { have, testedBackends } from '../support/requirements.js';
 import { compileConsumer, fullReport, kemReport, Project, SPECIFIERS } from './project.js';
 
-const ADDON = 'prebuilds/linux-x64/lattice-kem.node';
+const addonFor = (target) => `prebuilds/${target}/lattice-kem.node`;
+const ADDON = addonFor(`${process.platform}-${process.arch}`);
 const [fastest] = testedBackends();
-const haveAddon = fastest === 'native-avx2';
+const haveAddon = fastest.startsWith('native');
 const works = (backend) => ({ backend, agreed: true });
 const unavailable = (pattern) => ({
   code: 'ERR_BACKEND_UNAVAILABLE',
@@ -21,8 +24,9 @@ beforeAll(async () => {
 });
 afterAll(() => project.remove());
 
-const qemu = haveAddon && findOnPath('qemu-x86_64');
-const testEmulated = test.skipIf(!haveAddon || !have('qemu-user', qemu));
+const isX64 = fastest === 'native-avx2';
+const qemu = isX64 && findOnPath('qemu-x86_64');
+const testEmulated = test.skipIf(!isX64 || !have('qemu-user', qemu));
 const emulate = (processor, script) =>
   project.json(qemu, ['-cpu', `${processor},-x2apic,-tsc-deadline`, process.execPath, script]);
 
@@ -30,7 +34,11 @@ describe('the tarball', () => {
   test('holds the build and the manual, and nothing else', () => {
     const expected = /^(dist\/|prebuilds\/|docs\/|(README|SECURITY)\.md$|LICENSE$|package\.json$)/;
     expect(installed.files.filter((path) => !expected.test(path))).toEqual([]);
-    if (haveAddon) expect(installed.files).toContain(ADDON);
+  });
+
+  test.each(TARGET_NAMES)('holds the committed addon for %s', (target) => {
+    const shipped = readFileSync(project.path('node_modules/lattice-kem', addonFor(target)));
+    expect(shipped.equals(readFileSync(addonPath(target)))).toBe(true);
   });
 
   test('holds every file that package.json names, for every entry point', () => {
@@ -85,7 +93,7 @@ describe.skipIf(!haveAddon)('WebAssembly takes over silently', () => {
   test('from a missing addon, unless the addon is named', async () => {
     rmSync(path);
     expect(await project.node('attempt.mjs')).toEqual(works('wasm-simd'));
-    expect(await project.node('attempt.mjs', 'native-avx2')).toEqual(
+    expect(await project.node('attempt.mjs', fastest)).toEqual(
       unavailable(/lattice-kem\.node.*Name no backend/),
     );
   });
@@ -98,6 +106,14 @@ describe.skipIf(!haveAddon)('WebAssembly takes over silently', () => {
   ])('from an addon that %s', async (_, damage) => {
     writeFileSync(path, damage(intact()));
     expect(await project.node('attempt.mjs')).toEqual(works('wasm-simd'));
+  });
+
+  test.skipIf(!process.getBuiltinModule)('from an addon whose hash is cut short', async () => {
+    const hash = readFileSync(`${path}.sha256`);
+    onTestFinished(() => writeFileSync(`${path}.sha256`, hash));
+    writeFileSync(`${path}.sha256`, hash.subarray(0, 63));
+    expect(await project.node('attempt.mjs')).toEqual(works('wasm-simd'));
+    expect(await project.node('attempt.mjs', fastest)).toEqual(unavailable(/damaged; reinstall/));
   });
 
   test('under --no-addons', async () => {
@@ -161,6 +177,27 @@ describe('a runtime', () => {
       'attempt.mjs',
     ]);
     expect(JSON.parse(stdout)).toEqual(unavailable(/no WebAssembly\. Turn off.*--jitless/));
+  });
+
+  const snapshot = ['--no-warnings', '--snapshot-blob', 'snapshot.blob'];
+
+  // Node can build a snapshot of files that it required, but cannot restore it.
+  test.runIf(haveAddon)('that builds a snapshot refuses the addon, and lives', async () => {
+    const prelude = "require = require('node:module').createRequire(__filename);";
+    project.write('builder.cjs', `${prelude}\n${project.read('snapshot.cjs')}`);
+    expect(await project.node(...snapshot, '--build-snapshot', 'builder.cjs', fastest)).toEqual([
+      unavailable(/no WebAssembly/),
+      unavailable(/once the snapshot is restored/),
+    ]);
+  });
+
+  test('restored from the snapshot of a bundle loads what its builder could not', async () => {
+    const [entry, outfile] = [project.path('snapshot.cjs'), project.path('builder.cjs')];
+    await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node' });
+    expect(await project.node(...snapshot, '--build-snapshot', outfile, 'wasm')).toEqual(
+      Array(2).fill(unavailable(/no WebAssembly/)),
+    );
+    expect(await project.node(...snapshot, 'wasm')).toEqual([works('wasm-simd'), works('wasm')]);
   });
 
   test('without a secure random source gets the cause and the cure', async () => {

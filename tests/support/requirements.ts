@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { runnableBuilds } from '../../scripts/lib/addon-builds.js';
+import { NATIVE_BACKEND, runnableBuilds } from '../../scripts/lib/addon-builds.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { findCompiler } from '../../scripts/lib/toolchain.js';
 
@@ -28,7 +28,7 @@ export function testedBuilds() {
 /** The backends to test here. The addon runs the first of `testedBuilds`. */
 export function testedBackends() {
   const wasm = ['wasm-simd', 'wasm'] as const;
-  return testedBuilds().length ? (['native-avx2', ...wasm] as const) : wasm;
+  return testedBuilds().length ? ([NATIVE_BACKEND, ...wasm] as const) : wasm;
 }
 
 /** A folder of outside test vectors, which is not part of the repository. */
