@@ -6,8 +6,11 @@ import type { Link } from './link.js';
 const BYTES_PER_TIMEOUT = 128 << 10;
 /** The most that is taken to be on its way. A Linux socket holds up to 4 MiB. */
 const MOST_HIDDEN_BYTES = 8 << 20;
-/** Where the transport has pings, one follows this much data, and its pong shows progress. */
-const BYTES_PER_PING = 256 << 10;
+/**
+ * Where the transport has pings, one follows each stretch of data, and its pong shows progress. A
+ * stretch is a sixteenth of all that was sent, within these bounds, so that bulk pays little for it.
+ */
+const STRETCH_BYTES = { least: 256 << 10, most: 1 << 20 };
 /** Well below the 60 unsent pongs at which `ws` hangs up. */
 const MOST_PINGS = 32;
 
@@ -37,7 +40,7 @@ export class Delivery {
 
   /** Whether so little may be on its way that any link will soon have carried it. */
   get isNearlyDone(): boolean {
-    return this.#unseen < BYTES_PER_PING;
+    return this.#unseen < STRETCH_BYTES.least;
   }
 
   /** How many further timeouts may pass in silence while data is on its way. */
@@ -73,7 +76,8 @@ export class Delivery {
 
   #pingIfDue(): void {
     const unmarked = this.sent - (this.#pings.at(-1) ?? this.confirmed);
-    if (!this.#link || unmarked < BYTES_PER_PING || this.#pings.length >= MOST_PINGS) return;
+    const stretch = Math.min(Math.max(STRETCH_BYTES.least, this.sent / 16), STRETCH_BYTES.most);
+    if (!this.#link || unmarked < stretch || this.#pings.length >= MOST_PINGS) return;
     this.#pings.push(this.sent);
     this.#link.ping(this.sent);
   }

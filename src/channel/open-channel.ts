@@ -235,12 +235,14 @@ export class OpenChannel {
     const isAllConfirmed = !outbox.hasMessages && delivery.confirmed === delivery.sent;
     const haveBothClosed = this.#hasPeerClosed && outbox.close === 'written';
     if (this.#ending) {
-      this.#stopKeepAlive?.();
       // Without flow control, the last receipt is that the peer hangs up in order.
       const hasReceipt = haveBothClosed && !this.#flow && this.#link.hangUp === 'orderly';
       const isNothingLost = this.#hasPeerClosed && (isAllConfirmed || hasReceipt);
-      if (isNothingLost && this.#state === 'closing') this.#finish();
-      else if (!isNothingLost || this.#conduct.allowHalfOpen) this.#finish(this.#ending);
+      const wasOpen = this.#state === 'open';
+      const isCutOff = wasOpen && this.#conduct.allowHalfOpen;
+      this.#finish(isNothingLost && !isCutOff ? undefined : this.#ending);
+      // A peer that left without waiting for our close lost nothing, but a late reply must fail.
+      if (wasOpen) this.#state = this.#ending;
     } else if (haveBothClosed && !outbox.isWriting) {
       if (isAllConfirmed) this.#finish();
       else if (!this.#flow) this.#hangUpWhenSafe();

@@ -15,6 +15,7 @@ const side = fc.record({
     { maxLength: 8 },
   ),
   readDelays: fc.array(delay, { minLength: 1, maxLength: 3 }),
+  beginsLoopAfter: delay,
   closes: fc.boolean(),
   allowHalfOpen: fc.boolean(),
   maxBufferedBytes: fc.constantFrom(undefined, 1, 100_000),
@@ -48,6 +49,7 @@ async function play(channel, plan, { echoes, mustClose }) {
     return sending.catch(() => {});
   };
   async function read() {
+    if (plan.beginsLoopAfter && !echoes) await sleep(plan.beginsLoopAfter);
     for await (const message of channel) {
       const wait = plan.readDelays[log.received.push(label(message)) % plan.readDelays.length];
       if (wait) await sleep(wait);
