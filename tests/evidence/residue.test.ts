@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { KemError, loadKem, schemes } from 'lattice-kem';
 import { createSender, deriveKeyPair, open, seal } from 'lattice-kem/hpke';
+import { keyGenerator } from 'lattice-kem/research';
 import { describe, expect, test } from 'vitest';
 import { WASM_LINK_FLAGS } from '../../scripts/lib/compile.js';
 import { KernelEngine } from '../../src/backends/kernel.js';
@@ -19,6 +20,7 @@ const watch = watchKernelMemory();
 /** Makes every kind of call, with fresh secrets. */
 async function callEverything(kem, after) {
   const { publicKey, secretKey } = await after('generate', () => kem.generateKeyPair());
+  await after('generate precomputed', () => keyGenerator(kem, { maxAgeMs: 60_000 })());
   const bytes = await after('export', () => secretKey.export());
   await after('export public', () => kem.getPublicKey(secretKey));
   const load = (options) => after('import', () => kem.importSecretKey(bytes, options));

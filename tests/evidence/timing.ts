@@ -3,12 +3,14 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { cpus } from 'node:os';
 import { type Backend, type Kem, type KemName, loadKem, type SecretKey } from 'lattice-kem';
+import { runnableBuilds } from '../../scripts/lib/addon-builds.js';
 import { compareTimes } from './support/welch.js';
 
 const BACKENDS: readonly Backend[] = ['native-avx2', 'wasm-simd', 'wasm'];
 const SCHEMES: readonly KemName[] = [
   'ML-KEM-768',
   'X-Wing',
+  'MLKEM768-P256',
   'NewHope-1024-CCA',
   'AKCN-E8-1024-Q7681-CCA',
   'FrodoKEM-640-AES',
@@ -49,7 +51,8 @@ function validOrInvalid(kem: Kem): Sampler {
   const [publicKey, stored] = [kem.importPublicKey(pair.publicKey), pair.secretKey.export()];
   return (group) => {
     const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
-    const position = randomInt(ciphertext.length);
+    // In the first half, since an altered point of a NIST curve is refused.
+    const position = randomInt(ciphertext.length >> 1);
     ciphertext[position] = (ciphertext[position] as number) ^ group;
     const secretKey = kem.reusable ? pair.secretKey : kem.importSecretKey(stored);
     return { ciphertext, secretKey, sharedSecret };
@@ -108,7 +111,8 @@ function report(kem: Kem, classes: string, [a = [], b = []]: number[][], planted
   );
 }
 
-console.log(`Node ${process.versions.node}, ${cpus()[0]?.model}, ${seconds} s a test\n`);
+const machine = `Node ${process.versions.node}, ${cpus()[0]?.model}`;
+console.log(`${machine}, the addon's ${runnableBuilds()[0]} build, ${seconds} s a test\n`);
 console.log('| Scheme | Backend | Classes | Samples | Largest t | Difference (ns) | Result |');
 console.log('| --- | --- | --- | --: | --: | --: | --- |');
 for (const backend of BACKENDS) {

@@ -33,11 +33,20 @@ const PRECOMPUTED_FORMS = new Map([
   [Operation.Decapsulate, Operation.DecapsulatePrecomputed],
 ]);
 
-/** All zeros, all ones, and then random strings. */
+/** As scalars of P-256: two that are refused, the least, and one that takes a second try. */
+const PATTERNS: ((bytes: Uint8Array) => Uint8Array)[] = [
+  (bytes) => bytes.fill(0),
+  (bytes) => bytes.fill(0xff),
+  (bytes) => bytes.map((_, index) => Number(index % 32 === 31)),
+  (bytes) => bytes.fill(0xff, 0, bytes.length / 2),
+];
+
+/** Patterns for half of them, and then random strings. */
 export function secrets(label: string, count: number, length: number): Uint8Array[] {
-  return Array.from({ length: count }, (_, index) =>
-    index < 2 ? Buffer.alloc(length, 0xff * index) : seededBytes(`${label} ${index}`, length),
-  );
+  return Array.from({ length: count }, (_, index) => {
+    const bytes = seededBytes(`${label} ${index}`, length);
+    return (index < count / 2 && PATTERNS[index]?.(bytes)) || bytes;
+  });
 }
 
 export function withFlippedBit(bytes: Uint8Array, position: number): Uint8Array {
