@@ -2,11 +2,17 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { TARGET_NAMES, TARGETS } from '../../scripts/lib/addon-targets.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { Operation } from '../../src/backends/kernel.js';
-import { describeBuild, isEmulated } from './support/builds.js';
+import {
+  describeBuild,
+  isEmulated,
+  missingFeatures,
+  reportUnchecked,
+  usesAvx512,
+} from './support/builds.js';
 import { experiments, shortened } from './support/experiments.js';
 import { hashExperiments } from './support/hashes.js';
 import { loadImage } from './support/image.js';
-import { imageReplay } from './support/image-programs.js';
+import { imageReplay, onOldestProcessor } from './support/image-programs.js';
 import { leaksIn } from './support/leaks.js';
 import { PLANTED_SOURCES, plantedExperiments } from './support/planted.js';
 import { tool } from './support/programs.js';
@@ -24,7 +30,14 @@ function experimentsOn(list) {
 /** The planted faults among some experiments' labels. */
 const faultsIn = (labels) => [...new Set(labels.map((label) => label.split(',')[0]))];
 
-function checkTraces(images, build) {
+/** An x86 build picks some kernels by what the processor has, so it runs both ways. */
+async function onEachProcessor(image, list, observe) {
+  const relabelled = list.map((one) => ({ ...one, label: `${one.label}, oldest processor` }));
+  const oldest = image.isArm ? [] : await observe(onOldestProcessor(image), relabelled);
+  return [...(await observe(image, list)), ...oldest];
+}
+
+function checkTraces(images, build, title) {
   const traced = async (image, list) => replay(await imageReplay(image, build, 'trace'), list);
   const leaks = (replayed) =>
     replayed.flatMap((experiment) => {
@@ -39,14 +52,14 @@ function checkTraces(images, build) {
   let replayed: unknown;
   beforeAll(async () => {
     const list = experimentsOn(isEmulated(build) ? smallSubjects : affordableSubjects);
-    replayed = await traced(images.shipped, list);
+    replayed = await onEachProcessor(images.shipped, list, traced);
   });
 
   test('every secret gives the same branches and addresses', () => {
     expect(leaks(replayed)).toEqual([]);
   });
 
-  test('every function of the kernels is reached', () => {
+  test('every function of the kernels is reached', ({ skip }) => {
     const entered = new Set(
       replayed.flatMap((one) => one.observations.flatMap((seen) => seen.entered)),
     );
@@ -54,8 +67,12 @@ function checkTraces(images, build) {
       (found, index) => found.build === build && found.source !== 'binding' && !entered.has(index),
     );
     const names = missed.map(({ source, name }) => `${source}: ${name}`);
-    // On x86 the processor picks AES-NI or VAES. Either one sees only a public seed.
-    expect(names).toEqual(isEmulated(build) ? [] : [expect.stringMatching(/^grid: finish_rows_/)]);
+    const missing = missingFeatures(build);
+    if (missing.length) {
+      reportUnchecked(`${title}, ${names.join(', ')}`, missing.join(' and '));
+      skip();
+    }
+    expect(names).toEqual([]);
   });
 
   test.each([
@@ -66,7 +83,7 @@ function checkTraces(images, build) {
     ['callee', ['branch']],
     ['declassified secret', ['declassified secret']],
     ['verdict', ['verdict']],
-    ...(build === 'avx512vl' ? [['masked load', ['address']]] : []),
+    ...(usesAvx512(build) ? [['masked load', ['address']]] : []),
   ])('the planted fault "%s" shows as %j', async (fault, expected) => {
     const found = leaks(await traced(images.planted, await plantedExperiments(fault)));
     const kinds = found.map(({ kind }) => kind);
@@ -128,7 +145,7 @@ function checkResidue(images, build, title) {
   const list = isEmulated(build) ? smallSubjects : subjects;
   let replayed: unknown;
   beforeAll(async () => {
-    replayed = await painted(images.shipped, shortened(experimentsOn(list), 3));
+    replayed = await onEachProcessor(images.shipped, shortened(experimentsOn(list), 3), painted);
   });
 
   test('no call goes deeper than the wipe', () => {
@@ -164,7 +181,8 @@ function checkResidue(images, build, title) {
     expect(inRegisters(await planted('full registers'))).toEqual([]);
     const [{ observations }] = await planted('full registers', 'wipe_stack');
     // Where there are 32 registers, more than the first 16 could hold.
-    const fewest = { avx2: 0, avx512vl: 16 * 32 }[build] ?? 16 * 16;
+    const registerBytes = isEmulated(build) ? 16 : 32;
+    const fewest = build === 'avx2' ? 0 : 16 * registerBytes;
     expect(observations[0].registers).toBeGreaterThan(fewest);
   });
 }
@@ -178,7 +196,7 @@ describe.each(TARGET_NAMES)('the committed addon for %s', (target) => {
 
   for (const build of TARGETS[target].builds) {
     const title = `${target} ${build}`;
-    describeBuild(`${title}, traced`, build, () => checkTraces(images, build));
+    describeBuild(`${title}, traced`, build, () => checkTraces(images, build, title));
     describeBuild(`${title}, on a painted stack`, build, () => checkResidue(images, build, title));
     if (build === 'avx2') {
       const log = fromRoot(`build/evidence/valgrind-${target}.log`);
