@@ -10,15 +10,15 @@ typedef union {
   uint8_t bytes[64];
 } number;
 
-/* Up to 32 bits. Their position is public. */
-INLINE uint32_t number_bits(const number *n, size_t offset, int count) {
-  return (uint32_t)(load64(n->bytes + offset / 8) >> offset % 8 & (((uint64_t)1 << count) - 1));
+/* Up to 56 bits. Their position is public. */
+INLINE uint64_t number_bits(const number *n, size_t offset, int count) {
+  return load64(n->bytes + offset / 8) >> offset % 8 & (((uint64_t)1 << count) - 1);
 }
 
 /* Writes over bits that are zero. */
-INLINE void number_set_bits(number *n, size_t offset, uint32_t bits) {
+INLINE void number_set_bits(number *n, size_t offset, uint64_t bits) {
   uint8_t *at = n->bytes + offset / 8;
-  store64(at, load64(at) | (uint64_t)bits << offset % 8);
+  store64(at, load64(at) | bits << offset % 8);
 }
 
 #endif

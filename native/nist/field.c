@@ -99,7 +99,7 @@ NOINLINE void nist_multiply(const nist_field *field, nist_quad *out, const nist_
 
 static NOINLINE void split(const nist_field *field, nist_quad *out, const number *x) {
   for (int i = 0; i < field->limb_count; i++) {
-    out->limb[i] = (limbs){0} + number_bits(x, NIST_LIMB_BITS * i, NIST_LIMB_BITS);
+    out->limb[i] = (limbs){0} + (limb_lane)number_bits(x, NIST_LIMB_BITS * i, NIST_LIMB_BITS);
   }
 }
 

@@ -9,6 +9,8 @@
  *   LIMBS_SHUFFLE(a, b, i, j, k, l)  lanes 0 to 3 are a's, and 4 to 7 are b's
  *   limbs_swap_neighbours(v)         lanes 1, 0, 3, 2
  *   limbs_swap_halves(v)             lanes 2, 3, 0, 1
+ *   limbs_splat(n)
+ *   limbs_mask(bit)                  all ones if the bit is 1, and zero if it is 0
  *   limbs_triple(v)                  3 * v, by additions
  *
  * A multiplier takes a group of GROUP_LANES lanes at a time: all four, two or one. A `factor` holds
@@ -32,6 +34,12 @@
 
 #include "bytes.h"
 #include "simd.h"
+
+/* `opaque`, for a 64-bit value. */
+INLINE int64_t opaque64(int64_t value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
 
 typedef uint64_t limb_rows __attribute__((vector_size(VEC_BYTES)));
 
@@ -135,6 +143,46 @@ INLINE limbs limbs_join(const wide *groups, size_t step) {
   return (limbs)wasm_i32x4_shuffle((vec)groups[0], (vec)groups[step], 0, 2, 4, 6);
 }
 
+#elif defined(__ARM_NEON)
+
+#define GROUP_LANES 2
+typedef uint32x2_t factor;
+typedef uint64x2_t wide;
+
+INLINE factor factor_load(const limb_lane *lanes) {
+  return vld1_u32(lanes);
+}
+
+INLINE factor factor_splat(uint32_t n) {
+  return vdup_n_u32(n);
+}
+
+INLINE factor factor_sum(factor f, factor g) {
+  return f + g;
+}
+
+INLINE factor factor_times(factor f, uint32_t n) {
+  return f * n;
+}
+
+INLINE wide wide_settled(wide w) {
+  __asm__("" : "+w"(w));
+  return w;
+}
+
+/* NEON has no 64-bit multiplier, so clang must not see a product. */
+INLINE wide wide_times_19(wide w) {
+  return wide_settled(w << 4) + wide_settled(wide_settled(w + w) + w);
+}
+
+INLINE wide wide_product(factor f, factor g) {
+  return vmull_u32(f, g);
+}
+
+INLINE limbs limbs_join(const wide *groups, size_t step) {
+  return (limbs)vuzp1q_u32((uint32x4_t)groups[0], (uint32x4_t)groups[step]);
+}
+
 #else
 
 #define GROUP_LANES 1
@@ -199,6 +247,20 @@ INLINE limbs limbs_swap_halves(limbs v) {
 #endif
 }
 
+#define LANE_SET (~(limb_lane)0)
+
+INLINE limbs limbs_splat(limb_lane n) {
+#ifdef __wasm_simd128__
+  return factor_splat(n);
+#else
+  return (limbs){0} + n;
+#endif
+}
+
+INLINE limbs limbs_mask(uint32_t bit) {
+  return limbs_splat((limb_lane)opaque64(-(int64_t)bit));
+}
+
 INLINE limbs limbs_triple(limbs v) {
   limbs twice = v + v;
 #ifdef __wasm_simd128__
@@ -217,7 +279,8 @@ INLINE void limbs_store(uint32_t four[4], limbs v) {
 INLINE limb_rows limb_rows_equal(const uint32_t four[4], uint32_t n) {
 #if GROUP_LANES > 1
   typedef uint32_t lanes32 __attribute__((vector_size(VEC_BYTES)));
-  return (limb_rows)((lanes32)vec_load_repeated(four) == n);
+  /* Settled, or with AVX-512 the compiler could turn a scan into loads under a secret mask. */
+  return (limb_rows)vec_settle((vec)((lanes32)vec_load_repeated(four) == n));
 #else
   return ~(limb_rows){nonzero_mask(four[0] ^ n) | (uint64_t)nonzero_mask(four[1] ^ n) << 32,
                       nonzero_mask(four[2] ^ n) | (uint64_t)nonzero_mask(four[3] ^ n) << 32};
@@ -227,12 +290,6 @@ INLINE limb_rows limb_rows_equal(const uint32_t four[4], uint32_t n) {
 /* Makes the compiler finish its stores here, and load anew afterwards. */
 INLINE void forget_memory(void) {
   __asm__ volatile("" : : : "memory");
-}
-
-/* `opaque`, for a 64-bit value. */
-INLINE int64_t opaque64(int64_t value) {
-  __asm__("" : "+r"(value));
-  return value;
 }
 
 #endif

@@ -1,13 +1,14 @@
 #include "fixed_base.h"
-#include "bit_fields.h"
 
 /* edwards25519 is -x^2 + y^2 = 1 + d * x^2 * y^2, with d = -121665 / 121666 (RFC 7748, 4.1). */
-static const uint64_t twice_d[4] = {0xebd69b9426b2f159, 0x00e0149a8283b156, 0x198e80f2eef3d130,
-                                    0x2406d9dc56dffce7};
-static const uint64_t base_x[4] = {0xc9562d608f25d51a, 0x692cc7609525a7b2, 0xc0a4e231fdd6dc5c,
-                                   0x216936d3cd6e53fe};
-static const uint64_t base_y[4] = {0x6666666666666658, 0x6666666666666666, 0x6666666666666666,
-                                   0x6666666666666666};
+static const number twice_d = {
+    {0xebd69b9426b2f159, 0x00e0149a8283b156, 0x198e80f2eef3d130, 0x2406d9dc56dffce7}};
+
+typedef stored_lane stored_limbs __attribute__((vector_size(4 * sizeof(stored_lane)), aligned(4)));
+
+INLINE limbs load_lanes(const stored_lane four[4]) {
+  return __builtin_convertvector(*(const stored_limbs *)four, limbs);
+}
 
 /* Four points (x / z, y / z) with t = x * y / z. Coordinates have size 1. */
 typedef struct {
@@ -82,20 +83,48 @@ static NOINLINE void fill_round(base_table *table, int round, points *unit) {
     for (int part = 0; part < 3; part++) {
       quad_multiply(parts[part], parts[part], &z_inverse);
       for (int i = 0; i < FIELD_LIMBS; i++) {
-        limbs_store(table->multiples[round][part][m].limb[i], parts[part]->limb[i]);
+        *(stored_limbs *)table->multiples[round][part][m].limb[i] =
+            __builtin_convertvector(parts[part]->limb[i], stored_limbs);
       }
     }
   }
 }
 
-NOINLINE void base_table_fill(base_table *table) {
-  points power, unit;
-  quad_decode(&table->twice_d, (const uint8_t *)twice_d);
-  quad_decode(&power.x, (const uint8_t *)base_x);
-  quad_decode(&power.y, (const uint8_t *)base_y);
-  quad_set_small(&power.z, 1);
-  quad_multiply(&power.t, &power.x, &power.y);
+/*
+ * The map of RFC 7748, 4.1: y = (u - 1) / (u + 1), and x^2 = (y^2 - 1) / (d * y^2 + 1). Either root
+ * will do, since opposite points share their u.
+ */
+static NOINLINE bool lift_vartime(points *p, const number *u, const base_table *table) {
+  quad y, z, yy, zz, above, below, unused;
+  quad_decode(&y, u);
+  quad_set_small(&z, 1);
+  quad_add_subtract(&z, &y, &y, &z);
+  quad_multiply(&yy, &y, &y);
+  quad_multiply(&zz, &z, &z);
+  quad_add_subtract(&unused, &above, &yy, &zz);
+  quad_multiply(&yy, &yy, &table->twice_d);
+  quad_add_subtract(&below, &unused, &yy, &zz);
+  quad_add_subtract(&below, &unused, &below, &zz);
 
+  /* x^2 = 2 * above / below, so x = root / below for a root of 2 * above * below. */
+  quad_multiply(&above, &above, &below);
+  quad_add_subtract(&above, &unused, &above, &above);
+  quad root;
+  bool on_curve = quad_square_root_vartime(&root, &above);
+  quad_multiply(&p->x, &root, &z);
+  quad_multiply(&p->y, &below, &y);
+  quad_multiply(&p->z, &below, &z);
+  quad_multiply(&p->t, &root, &y);
+  return on_curve;
+}
+
+NOINLINE void base_table_fill_vartime(base_table *table, const number *u) {
+  points power, unit;
+  quad_decode(&table->twice_d, &twice_d);
+  table->filled = lift_vartime(&power, u, table);
+  if (!table->filled) {
+    return;
+  }
   for (size_t lane = 0; lane < 4; lane++) {
     for (int i = 0; lane > 0 && i < WINDOW_BITS * WINDOW_ROUNDS; i++) {
       add_points(&power, &power, table);
@@ -129,32 +158,42 @@ static NOINLINE void scan(quad *out, const stored_quad candidates[WINDOW_MULTIPL
   }
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    out->limb[i] = limbs_load(found.limb[i]);
+    out->limb[i] = load_lanes(found.limb[i]);
   }
 }
 
-/* A signed digit for each lane. */
-typedef struct {
-  uint32_t magnitude[4], negative[4]; /* the latter is a mask */
-} round_digits;
+INLINE limb_rows rows_equal(const stored_lane four[4], uint32_t n) {
+#if FIELD_LIMBS == 5
+  return wide_settled((limbs)(load_lanes(four) == n));
+#else
+  return limb_rows_equal(four, n);
+#endif
+}
 
+/* Finds each lane's multiple for its window of this round. */
 static NOINLINE void look_up(addend *out, const base_table *table, int round,
-                             const round_digits *digits) {
+                             const number *scalar) {
+  stored_lane magnitudes[4], signs[4];
+  for (int lane = 0; lane < 4; lane++) {
+    signed_digit digit = scalar_digit(scalar, lane * WINDOW_ROUNDS + round);
+    magnitudes[lane] = digit.magnitude;
+    signs[lane] = (stored_lane)(int32_t)digit.negative;
+  }
   limb_rows masks[WINDOW_MULTIPLES];
   for (uint32_t m = 0; m < WINDOW_MULTIPLES; m++) {
-    masks[m] = limb_rows_equal(digits->magnitude, m + 1);
+    masks[m] = rows_equal(magnitudes, m + 1);
   }
   scan(&out->sum, table->multiples[round][0], masks);
   scan(&out->difference, table->multiples[round][1], masks);
   scan(&out->scaled_t, table->multiples[round][2], masks);
 
   /* A zero digit found nothing, and stands for the neutral point (1, 1, 0). */
-  limb_rows is_zero = limb_rows_equal(digits->magnitude, 0);
-  limbs one = limbs_load((const uint32_t *)&is_zero) & 1;
+  limb_rows is_zero = rows_equal(magnitudes, 0);
+  limbs one = load_lanes((const stored_lane *)&is_zero) & 1;
   out->sum.limb[0] |= one;
   out->difference.limb[0] |= one;
 
-  limbs negative = limbs_load(digits->negative);
+  limbs negative = load_lanes(signs);
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limbs change = negative & (out->sum.limb[i] ^ out->difference.limb[i]);
     limbs t = out->scaled_t.limb[i];
@@ -164,25 +203,7 @@ static NOINLINE void look_up(addend *out, const base_table *table, int round,
   }
 }
 
-/* Writes the scalar with digits from -WINDOW_MULTIPLES to WINDOW_MULTIPLES - 1. */
-static NOINLINE void recode(round_digits digits[WINDOW_ROUNDS], const uint8_t scalar[32]) {
-  uint32_t carry = 0;
-  size_t offset = 0;
-  for (int lane = 0; lane < 4; lane++) {
-    for (int round = 0; round < WINDOW_ROUNDS; round++, offset += WINDOW_BITS) {
-      uint32_t window = read_bits(scalar, offset, WINDOW_BITS) + carry;
-      carry = opaque((window + WINDOW_MULTIPLES) >> WINDOW_BITS);
-      uint32_t negative = opaque(0 - carry);
-      digits[round].magnitude[lane] = ((window - (carry << WINDOW_BITS)) ^ negative) - negative;
-      digits[round].negative[lane] = negative;
-    }
-  }
-}
-
-NOINLINE void base_multiply(quad *result, const base_table *table, const uint8_t scalar[32]) {
-  round_digits digits[WINDOW_ROUNDS];
-  recode(digits, scalar);
-
+NOINLINE void base_multiply(quad *result, const base_table *table, const number *scalar) {
   points total;
   quad_set_small(&total.x, 0);
   quad_set_small(&total.y, 1);
@@ -190,7 +211,7 @@ NOINLINE void base_multiply(quad *result, const base_table *table, const uint8_t
   quad_set_small(&total.t, 0);
   for (int round = 0; round < WINDOW_ROUNDS; round++) {
     addend entry;
-    look_up(&entry, table, round, &digits[round]);
+    look_up(&entry, table, round, scalar);
     add_addend(&total, &entry, &total.z);
   }
   for (int distance = 1; distance <= 2; distance++) {

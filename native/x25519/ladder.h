@@ -5,7 +5,6 @@
 #include "field.h"
 
 /* The scalar is even. The result's u is lane 0 divided by lane 1, and both have size 1. */
-void ladder_multiply(quad *result, const uint8_t *scalar, int scalar_bits,
-                     const uint8_t point[FIELD_BYTES]);
+void ladder_multiply(quad *result, const number *scalar, int scalar_bits, const number *u);
 
 #endif

@@ -4,7 +4,7 @@ import { loadKem, schemes } from 'lattice-kem';
 import { encapsulateWithCoins } from 'lattice-kem/hazmat';
 import { loadKem as loadHybrid, withX25519 } from 'lattice-kem/hybrid';
 import { describe, expect, test } from 'vitest';
-import { smallOrderPoints } from '../kernels/x25519-points.js';
+import { fromNumber, smallOrderPoints } from '../kernels/x25519-points.js';
 import { testedBackends } from '../support/requirements.js';
 
 const counting = (start: number, length: number) =>
@@ -73,6 +73,19 @@ describe.each(backends)('%s', (backend) => {
       expect(encapsulateWithCoins(kem, other.importPublicKey(publicKey), coins)).toEqual(sent);
       for (const key of [secretKey, other.importSecretKey(secretKey.export())]) {
         expect(kem.decapsulate(sent.ciphertext, key)).toEqual(sent.sharedSecret);
+      }
+    });
+
+    test('gives the same bytes for a precomputed key, on the curve or its twist', async () => {
+      const kem = await loadKem(name, { backend });
+      const { publicKey } = kem.generateKeyPair();
+      const onTwist = withPoint(publicKey, fromNumber(2n));
+      const coins = counting(3, kem.lengths.coins);
+      for (const bytes of [publicKey, flipped(publicKey, 8 * publicKey.length - 1), onTwist]) {
+        const key = kem.importPublicKey(bytes, { precompute: true });
+        expect(encapsulateWithCoins(kem, key, coins)).toEqual(
+          encapsulateWithCoins(kem, bytes, coins),
+        );
       }
     });
 

@@ -1,14 +1,19 @@
-/* The first three probes work through `argument` records in their buffer, in place. */
+/* Most probes work through `argument` records in their buffer, in place. */
 #include "x25519/x25519.h"
 #include "probe/probe.h"
-#include "x25519/inverse.h"
 
 typedef struct {
   uint8_t scalar[32], point[32];
   uint8_t public_key[32], shared[32], ephemeral_public_key[32], ephemeral_shared[32];
 } exchange;
 
-static base_table table;
+static base_table table, peer_table;
+
+static void encode(uint8_t out[32], const quad *a, int lane) {
+  number x;
+  quad_encode(&x, a, lane);
+  copy_bytes(out, &x, 32);
+}
 
 PROBE(exchanges) {
   static const uint8_t zero[32];
@@ -24,15 +29,40 @@ PROBE(exchanges) {
   return 0;
 }
 
-PROBE(inverses) {
-  for (uint32_t i = 0; i < argument; i++) {
-    invert_modulo_p(buffer + 32 * i);
+typedef struct {
+  uint8_t scalar[32], point[32];
+  uint8_t public_key[32], shared[32], tabulated[32];
+} precomputed_exchange;
+
+PROBE(precomputed_exchanges) {
+  base_table_fill(&table);
+  for (precomputed_exchange *e = (precomputed_exchange *)buffer; argument--; e++) {
+    x25519_precompute(&peer_table, e->point);
+    e->tabulated[0] = peer_table.filled;
+    x25519_ephemeral_precomputed(&table, e->public_key, e->shared, e->scalar, e->point,
+                                 &peer_table);
   }
   return 0;
 }
 
+PROBE(inverses) {
+  for (uint32_t i = 0; i < argument; i++) {
+    number x = {0};
+    quad a;
+    copy_bytes(&x, buffer + 32 * i, 32);
+    quad_decode(&a, &x);
+    quad_invert_lane(&a, &a, 0);
+    encode(buffer + 32 * i, &a, 0);
+  }
+  return 0;
+}
+
+PROBE(limb_count) {
+  return FIELD_LIMBS;
+}
+
 typedef struct {
-  uint32_t a[FIELD_LIMBS], b[FIELD_LIMBS];
+  uint64_t a[FIELD_LIMBS], b[FIELD_LIMBS];
   uint8_t encoded_a[32], product[32], square_of_b[32];
 } operands;
 
@@ -51,14 +81,15 @@ PROBE(products) {
     for (int i = 0; i < FIELD_LIMBS; i++) {
       square.limb[i] = product_limb(&squares, i);
       for (int lane = 0; lane < 4; lane++) {
-        uint64_t size_one = ((uint64_t)101 << limb_bits(i)) / 100;
+        uint64_t size_one = (uint64_t)1 << (limb_bits(i) + LOOSE_BITS);
+        size_one += size_one / 100;
         CHECK(product.limb[i][lane] <= size_one && square.limb[i][lane] <= size_one);
       }
     }
     for (int lane = 0; lane < 4; lane++) {
-      quad_encode(four[lane].encoded_a, &a, lane);
-      quad_encode(four[lane].product, &product, lane);
-      quad_encode(four[lane].square_of_b, &square, lane);
+      encode(four[lane].encoded_a, &a, lane);
+      encode(four[lane].product, &product, lane);
+      encode(four[lane].square_of_b, &square, lane);
     }
   }
   return 0;

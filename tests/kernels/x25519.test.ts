@@ -37,16 +37,31 @@ const cases = [
   shared: reference(scalar, point),
 }));
 
-const limbBits = (index: number) => 26 - (index % 2);
-const limbOffset = (index: number) => BigInt(Math.ceil(25.5 * index));
-const largestLimb = (size: number, index: number) => Math.floor(size * 1.01 * 2 ** limbBits(index));
-const valueOfLimbs = (limbs: number[]) =>
-  limbs.reduce((sum, limb, index) => sum + (BigInt(limb) << limbOffset(index)), 0n);
-const limbsOf = (value: bigint) =>
-  range(10).map((index) => {
-    const rest = value >> limbOffset(index);
-    return Number(index === 9 ? rest : BigInt.asUintN(limbBits(index), rest));
-  });
+/** Whether u^3 + 486662 u^2 + u is a square, by Euler's criterion. Otherwise u is on the twist. */
+function isOnCurve(point: Buffer) {
+  const u = BigInt.asUintN(255, toNumber(point));
+  const vSquared = u * (u * (u + 486662n) + 1n);
+  const bits = [...((P - 1n) / 2n).toString(2)];
+  return (
+    bits.reduce((power, bit) => (power * power * (bit === '1' ? vSquared : 1n)) % P, 1n) === 1n
+  );
+}
+
+/** The layout of native/x25519/field.h, with ten limbs or five. */
+function limbLayout(count: number) {
+  const offset = (index: number) => BigInt(Math.ceil((255 / count) * index));
+  const bits = (index: number) => offset(index + 1) - offset(index);
+  const looseBits = count === 5 ? 8n : 0n;
+  return {
+    extreme: (size: bigint, pattern: number) =>
+      range(count).map(
+        (i) => (BigInt((pattern >> i) & 1) * ((101n * size) << (bits(i) + looseBits))) / 100n,
+      ),
+    join: (limbs: bigint[]) => limbs.reduce((sum, limb, i) => sum + (limb << offset(i)), 0n),
+    split: (value: bigint) =>
+      range(count).map((i) => (value >> offset(i)) % (1n << (i === count - 1 ? 64n : bits(i)))),
+  };
+}
 
 describeProbe('tests/kernels/x25519.c', (probe) => {
   /** Runs a probe on records that start with `inputs`, and returns the 32-byte results after them. */
@@ -114,6 +129,19 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
     );
   });
 
+  test('gives the same by a table of the peer, and by the ladder for a point on the twist', () => {
+    const onCurve = cases.map(({ point }) => isOnCurve(point));
+    expect(new Set(onCurve).size).toBe(2);
+    const inputs = cases.map(({ scalar, point }) => Buffer.concat([scalar, point]));
+    expect(run('precomputed_exchanges', inputs, 3)).toEqual(
+      cases.map(({ publicKey, shared }, index) => [
+        publicKey,
+        shared,
+        fromNumber(BigInt(onCurve[index])),
+      ]),
+    );
+  });
+
   test('gives zero for every point of small order, which node:crypto refuses too', () => {
     const { scalar, publicKey } = cases[0];
     for (const point of smallOrderPoints) expect(() => reference(scalar, point)).toThrow();
@@ -123,21 +151,19 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
   });
 
   test('multiplies, squares and encodes at the extremes of the stated ranges', () => {
-    const extreme = (size: number, pattern: number) =>
-      range(10).map((index) => ((pattern >> index) & 1) * largestLimb(size, index));
+    const count = probe('limb_count').value;
+    const { extreme, join, split } = limbLayout(count);
     const nearMultiples = [0n, P, 2n ** 255n, 2n * P, 2n ** 256n].flatMap((centre) =>
-      range(40).map((step) => limbsOf(centre + BigInt(centre ? step - 20 : step))),
+      range(40).map((step) => split(centre + BigInt(centre ? step - 20 : step))),
     );
     const operands = [
-      ...range(1024).map((pattern) => [extreme(4, pattern), extreme(3, 1023)]),
-      ...range(1024).map((pattern) => [extreme(4, 1023), extreme(3, pattern)]),
+      ...range(2 ** count).map((pattern) => [extreme(4n, pattern), extreme(3n, 1023)]),
+      ...range(2 ** count).map((pattern) => [extreme(4n, 1023), extreme(3n, pattern)]),
       ...nearMultiples.map((limbs) => [limbs, limbs]),
     ];
-    const inputs = operands.map((pair) => Buffer.from(new Uint32Array(pair.flat()).buffer));
+    const inputs = operands.map((pair) => Buffer.from(new BigUint64Array(pair.flat()).buffer));
     expect(run('products', inputs, 3).map((results) => results.map(toNumber))).toEqual(
-      operands
-        .map((pair) => pair.map(valueOfLimbs))
-        .map(([a, b]) => [a % P, (a * b) % P, (b * b) % P]),
+      operands.map((pair) => pair.map(join)).map(([a, b]) => [a % P, (a * b) % P, (b * b) % P]),
     );
   });
 

@@ -7,6 +7,7 @@ static void setup(void *table, kem_sizes *sizes, const uint16_t *parameters) {
   sizes->seed = sizes->coins = sizes->ciphertext = sizes->shared_secret = X25519_BYTES;
   sizes->public_key = sizes->prepared_public = X25519_BYTES;
   sizes->secret_key = sizes->prepared_secret = X25519_BYTES;
+  sizes->table = sizeof(base_table);
   sizes->stack = X25519_STACK_BYTES;
 }
 
@@ -39,16 +40,28 @@ static void export_public(const void *table, uint8_t *public_key, const void *pr
   x25519_public_key(table, public_key, prepared_secret);
 }
 
+static void precompute(const void *table, void *peer_table, const uint8_t *public_key) {
+  (void)table;
+  x25519_precompute(peer_table, public_key);
+}
+
+static kem_status encapsulate_precomputed(const void *table, uint8_t *ciphertext,
+                                          uint8_t *shared_secret, const void *public_key,
+                                          const uint8_t *coins, const void *peer_table) {
+  bool accepted =
+      x25519_ephemeral_precomputed(table, ciphertext, shared_secret, coins, public_key, peer_table);
+  return accepted ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
+}
+
 static kem_status encapsulate(const void *table, uint8_t *ciphertext, uint8_t *shared_secret,
                               const uint8_t *public_key, const uint8_t *coins) {
-  bool accepted = x25519_ephemeral(table, ciphertext, shared_secret, coins, public_key);
-  return accepted ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
+  return encapsulate_precomputed(table, ciphertext, shared_secret, public_key, coins, NULL);
 }
 
 static kem_status encapsulate_prepared(const void *table, uint8_t *ciphertext,
                                        uint8_t *shared_secret, const void *prepared_public,
                                        const uint8_t *coins) {
-  return encapsulate(table, ciphertext, shared_secret, prepared_public, coins);
+  return encapsulate_precomputed(table, ciphertext, shared_secret, prepared_public, coins, NULL);
 }
 
 static kem_status decapsulate(const void *table, uint8_t *shared_secret, const uint8_t *ciphertext,
@@ -69,4 +82,6 @@ const kem_construction x25519_construction = {
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,
+    .precompute = precompute,
+    .encapsulate_precomputed = encapsulate_precomputed,
 };
