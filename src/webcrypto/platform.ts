@@ -61,6 +61,10 @@ export function importSharedKey(
   usages: unknown,
 ): Promise<CryptoKey> {
   try {
+    // Firefox does not check this.
+    if (extractable && /^(HKDF|PBKDF2)$/.test(nameOf(algorithm))) {
+      throw failure('SyntaxError', `A key for ${nameOf(algorithm)} cannot be extractable`);
+    }
     const format = platformFormat('raw-secret', algorithm);
     return callPlatform('importKey', format, secret, algorithm, extractable, usages);
   } finally {
