@@ -1,6 +1,7 @@
 /*
- * Figure I of the paper: Alice is `generate` and `decapsulate`, and Bob is `encapsulate`. Section 3.2
- * defines the rounding, the cross-rounding and rec. Both kinds of key are their own prepared form.
+ * Figure I of the paper: Alice is `generate` and `decapsulate`, and Bob is `encapsulate`. Section
+ * 3.2 defines the rounding, the cross-rounding and rec. Both kinds of key are their own prepared
+ * form.
  */
 #include "frodo.h"
 #include "bytes.h"

@@ -1,4 +1,7 @@
-/* The key exchange of Bos and others (CCS 2016), as a KEM. docs/reference/formats.md defines its formats. */
+/*
+ * The key exchange of Bos and others (CCS 2016), as a KEM. docs/reference/formats.md defines its
+ * formats.
+ */
 #ifndef LATTICE_FRODO_H
 #define LATTICE_FRODO_H
 

@@ -6,8 +6,9 @@
 #define MAX_DIMENSION 4
 
 /*
- * Algorithm 1, CVP, scaled by 2q. With x = 8v + 4 * dither, its candidates v_0 and v_1 are the nearest point of (2q Z)^d and the nearest of its
- * copy shifted by q. x needs 17 bits, but its quotient and remainder by q fit a lane.
+ * Algorithm 1, CVP, scaled by 2q. With x = 8v + 4 * dither, its candidates v_0 and v_1 are the
+ * nearest point of (2q Z)^d and the nearest of its copy shifted by q. x needs 17 bits, but its
+ * quotient and remainder by q fit a lane.
  */
 NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
                              const uint8_t dither[RECONCILE_KEY_BYTES]) {
@@ -42,9 +43,9 @@ NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
 }
 
 /*
- * Algorithm 2, Decode, scaled by 8q. Sums the distances from y = 8v - qk to the nearest multiple of 8q, where k comes from the hint.
- * They need 17 bits, so each is kept as eights and ones: q = 8 * 1536 + 1 makes
- * y = 8 * (v - 1536k - ceil(k / 8)) + (-k mod 8).
+ * Algorithm 2, Decode, scaled by 8q. Sums the distances from y = 8v - qk to the nearest multiple of
+ * 8q, where k comes from the hint. They need 17 bits, so each is kept as eights and ones: q = 8 *
+ * 1536 + 1 makes y = 8 * (v - 1536k - ceil(k / 8)) + (-k mod 8).
  */
 NOINLINE void reconcile_key(const ring *r, uint8_t key[RECONCILE_KEY_BYTES], const int16_t *v,
                             const int16_t *hint) {

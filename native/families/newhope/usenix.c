@@ -1,7 +1,8 @@
 /*
  * The key exchange of Alkim, Ducas, Pöppelmann and Schwabe (USENIX Security 2016, protocol 3) as a
  * KEM: the server is `generate` and `decapsulate`, and the client is `encapsulate`. Comments quote
- * the protocol's lines. Where the paper and its authors' programs differ, this follows the programs.
+ * the protocol's lines. Where the paper and its authors' programs differ, this follows the
+ * programs.
  */
 #include "api/construction.h"
 #include "bytes.h"
