@@ -45,8 +45,8 @@ NOINLINE void e8_add(const ring *r, int16_t *poly, const uint8_t *message) {
 
 /*
  * Algorithm 3 decodes two cosets with conditional steps; this tries all 16 codewords, and differs
- * from it only at or next to a tie. A coordinate at distance d from 0 costs d as a zero and floor(q
- * / 2) - d as a one. The least sum is also the least Euclidean distance, and needs no squares.
+ * from it only at or next to a tie. A coordinate at distance d from 0 costs d as a zero and
+ * floor(q / 2) - d as a one. The least sum is the least Euclidean distance, and needs no squares.
  */
 NOINLINE void e8_decode(const ring *r, uint8_t *message, const int16_t *poly) {
   const size_t blocks = r->n / COORDINATES;

@@ -44,8 +44,8 @@ NOINLINE void reconcile_hint(const ring *r, int16_t *hint, const int16_t *v,
 
 /*
  * Algorithm 2, Decode, scaled by 8q. Sums the distances from y = 8v - qk to the nearest multiple of
- * 8q, where k comes from the hint. They need 17 bits, so each is kept as eights and ones: q = 8 *
- * 1536 + 1 makes y = 8 * (v - 1536k - ceil(k / 8)) + (-k mod 8).
+ * 8q, where k comes from the hint. They need 17 bits, so each is kept as eights and ones:
+ * q = 8 * 1536 + 1 makes y = 8 * (v - 1536k - ceil(k / 8)) + (-k mod 8).
  */
 NOINLINE void reconcile_key(const ring *r, uint8_t key[RECONCILE_KEY_BYTES], const int16_t *v,
                             const int16_t *hint) {

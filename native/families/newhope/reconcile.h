@@ -1,7 +1,7 @@
 /*
  * NewHope's error reconciliation (Alkim, Ducas, Pöppelmann and Schwabe, 2016, section 5 and
- * appendix C). Key bit i comes from the d = n / 256 coefficients v[i + 256j]. q is 12289, and 0 <=
- * v < q.
+ * appendix C). Key bit i comes from the d = n / 256 coefficients v[i + 256j]. q is 12289, and
+ * 0 <= v < q.
  */
 #ifndef LATTICE_RECONCILE_H
 #define LATTICE_RECONCILE_H

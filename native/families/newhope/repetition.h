@@ -11,8 +11,8 @@
 void repetition_add(const ring *r, int16_t *poly, const uint8_t *message);
 
 /*
- * NHSDecode: a bit is set if its coefficients are, on average, within q / 4 of floor(q / 2). 0 <=
- * poly < q.
+ * NHSDecode: a bit is set if its coefficients are, on average, within q / 4 of floor(q / 2).
+ * 0 <= poly < q.
  */
 void repetition_decode(const ring *r, uint8_t *message, const int16_t *poly);
 
