@@ -4,7 +4,7 @@ import { requireSubtle } from './subtle.js';
 
 function gcm(iv: Uint8Array, associated?: Uint8Array): AesGcmParams {
   const parameters = { name: 'AES-GCM', iv: unshared(iv) };
-  return associated ? { ...parameters, additionalData: unshared(associated) } : parameters;
+  return associated?.length ? { ...parameters, additionalData: unshared(associated) } : parameters;
 }
 
 /** Its methods read their arguments only after they have returned. */

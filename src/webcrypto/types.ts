@@ -7,15 +7,6 @@ export type ModernKeyUsage = KeyUsage | KemKeyUsage;
 export type ModernKeyFormat = KeyFormat | 'raw-public' | 'raw-private' | 'raw-seed' | 'raw-secret';
 type BinaryFormat = Exclude<ModernKeyFormat, 'jwk'>;
 
-export type KemAlgorithmName =
-  | 'ML-KEM-512'
-  | 'ML-KEM-768'
-  | 'ML-KEM-1024'
-  | 'MLKEM768-X25519'
-  | 'MLKEM768-P256'
-  | 'MLKEM1024-P384';
-export type KemAlgorithm = KemAlgorithmName | { name: KemAlgorithmName };
-
 /** What `importKey` takes for its algorithm. */
 export type ImportAlgorithm =
   | AlgorithmIdentifier
@@ -43,9 +34,9 @@ type Usages = Iterable<ModernKeyUsage>;
 
 export interface KemMethods {
   generateKey(
-    algorithm: KemAlgorithm,
+    algorithm: AlgorithmIdentifier,
     extractable: boolean,
-    usages: Usages,
+    usages: Iterable<KemKeyUsage>,
   ): Promise<CryptoKeyPair>;
   importKey(
     format: ModernKeyFormat,

@@ -1,17 +1,17 @@
-import { execFile } from 'node:child_process';
-import { inspect, promisify } from 'node:util';
+import { inspect } from 'node:util';
 import { ref } from '@vue/reactivity';
 import { loadKem } from 'lattice-kem';
 import { writeSecretKey } from 'lattice-kem/keys';
 import { subtle, supports } from 'lattice-kem/webcrypto';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { fromRoot } from '../../scripts/lib/paths.js';
+import { run } from '../../scripts/lib/process.js';
 import { findTool, NEWEST_NODE } from '../../scripts/lib/toolchain.js';
 import { hex } from '../hpke/support.js';
 import { have } from '../support/requirements.js';
 import { NAMES, runCalls } from './calls.mjs';
 
 const newestNode = findTool(NEWEST_NODE);
+const haveNewestNode = have(`Node ${NEWEST_NODE.version}`, newestNode);
 const USAGES = ['encapsulateBits', 'decapsulateBits'];
 
 afterEach(() => vi.unstubAllGlobals());
@@ -39,15 +39,11 @@ describe.each(NAMES)('%s', (name) => {
     ]);
   });
 
-  test.skipIf(!have(`Node ${NEWEST_NODE.version}`, newestNode))(
-    'and as it does in Node’s own WebCrypto',
-    async () => {
-      const script = fromRoot('tests/webcrypto/node-side.mjs');
-      const { stdout } = await promisify(execFile)(newestNode, [script, name]);
-      const { results } = await runCalls({ subtle, supports }, name);
-      expect(JSON.parse(stdout).results).toEqual({ ...results, ...nodeDifferences(name) });
-    },
-  );
+  test.skipIf(!haveNewestNode)('and as it does in Node’s own WebCrypto', async () => {
+    const stdout = await run(newestNode, ['tests/webcrypto/node-side.mjs', name]);
+    const { results } = await runCalls({ subtle, supports }, name);
+    expect(JSON.parse(stdout).results).toEqual({ ...results, ...nodeDifferences(name) });
+  });
 });
 
 test('PKCS#8 with both forms must agree with itself, and one without the seed is not supported', async () => {
@@ -132,3 +128,20 @@ test('without crypto.subtle the KEMs still work, and the rest says what is missi
     message: expect.stringContaining('https:'),
   });
 });
+
+test.skipIf(!haveNewestNode)(
+  'a KEM key that the platform made stays with the platform',
+  async () => {
+    const program = `import { subtle } from 'lattice-kem/webcrypto';
+    const name = 'MLKEM768-X25519';
+    const { privateKey } = await crypto.subtle.generateKey(name, false, ['decapsulateBits']);
+    const theirs = structuredClone(await subtle.getPublicKey(privateKey, []));
+    const raw = await subtle.exportKey('raw-public', theirs);
+    const ours = await subtle.importKey('raw-public', raw, name, true, ['encapsulateBits']);
+    const { sharedKey, ciphertext } = await subtle.encapsulateBits(name, ours);
+    const secrets = [sharedKey, await subtle.decapsulateBits(name, privateKey, ciphertext)];
+    console.log(secrets.map((secret) => Buffer.from(secret).toString('hex')).join());`;
+    const output = await run(newestNode, ['--input-type=module', '--eval', program]);
+    expect(output).toMatch(/^(\w{64}),\1\n$/);
+  },
+);
