@@ -4,10 +4,14 @@ import { join } from 'node:path';
 import { type ArmBuild, onArm } from '../../scripts/lib/emulation.js';
 import { run } from '../../scripts/lib/process.js';
 import { inToolCache } from '../../scripts/lib/toolchain.js';
-import type { Project } from '../package/project.js';
 
-/** Runs Node in a project's folder. */
-export type Machine = (project: Project, args: string[]) => Promise<unknown>;
+/** Runs a script on Node, in a folder. */
+export type Machine = (folder: string, script: string) => Promise<unknown>;
+
+/** The limit is just under a test's own, so that a stuck emulator is not left behind. */
+function runIn(folder: string, command: string[], env = {}): Promise<string> {
+  return run('env', ['--chdir', folder, 'timeout', '--signal=KILL', '850', ...command], env);
+}
 
 /** Fills a folder of the tool cache once. An interrupted install leaves nothing under its name. */
 async function installed(name: string, install: (folder: string) => Promise<unknown>) {
@@ -43,10 +47,8 @@ function windowsNode(version = '22.22.2') {
 }
 
 export function arm(build: ArmBuild): Machine {
-  return async (project, args) => {
-    const [emulator, ...options] = onArm(build);
-    return project.run(emulator, [...options, join(await armNode(), 'node'), ...args]);
-  };
+  return async (folder, script) =>
+    runIn(folder, [...onArm(build), join(await armNode(), 'node'), script]);
 }
 
 /** Without the overrides, Wine offers to download its .NET and browser engines. */
@@ -68,8 +70,8 @@ export async function windowsNodePath(): Promise<string> {
 /** Node under Wine cannot use a pipe as a standard stream, so its output goes through a file. */
 export function windows(program?: string): Machine {
   const redirected = 'wine "$@" </dev/null >wine.log 2>&1 || { cat wine.log; exit 1; }';
-  return async (project, args) => {
-    const command = ['-c', redirected, 'sh', program ?? (await windowsNodePath()), ...args];
-    return project.run('sh', command, wineSettings(await winePrefix()));
+  return async (folder, script) => {
+    const command = ['sh', '-c', redirected, 'sh', program ?? (await windowsNodePath()), script];
+    return runIn(folder, command, wineSettings(await winePrefix()));
   };
 }

@@ -3,22 +3,26 @@ import { buildProbe, type Probe, type ProbeTarget } from '../../scripts/lib/prob
 import { EMSCRIPTEN, findTool } from '../../scripts/lib/toolchain.js';
 import { have, haveAvx2Compiler, testedBuilds } from './requirements.js';
 
-/** Runs `tests` once per backend, on the probe in `source` built with range assertions on. */
+let chosenTargets: ProbeTarget[] | undefined;
+
+/** Makes each later `describeProbe` run on these, in place of this machine's own targets. */
+export function probeOnly(targets: ProbeTarget[]): void {
+  chosenTargets = targets;
+}
+
+function localTargets(): ProbeTarget[] {
+  const builds = haveAvx2Compiler() ? testedBuilds() : [];
+  return [...builds.map((build) => `native-${build}` as const), 'wasm-simd', 'wasm'];
+}
+
+/** Runs `tests` once per build, on the probe in `source` built with range assertions on. */
 export function describeProbe(source: string, tests: (probe: Probe) => void): void {
   const haveEmscripten = have(
     'Emscripten (`npx tsx scripts/install-tools.ts` installs it)',
     findTool(EMSCRIPTEN),
   );
-  const targets: [ProbeTarget, boolean][] = [
-    ...testedBuilds().map((build): [ProbeTarget, boolean] => [
-      `native-${build}`,
-      haveEmscripten && haveAvx2Compiler(),
-    ]),
-    ['wasm-simd', haveEmscripten],
-    ['wasm', haveEmscripten],
-  ];
-  for (const [target, available] of targets) {
-    describe.skipIf(!available)(target, () => {
+  for (const target of chosenTargets ?? localTargets()) {
+    describe.skipIf(!haveEmscripten)(target, () => {
       let probe: Probe;
       beforeAll(async () => {
         probe = await buildProbe(source, target, ['-DCHECK_RANGES']);

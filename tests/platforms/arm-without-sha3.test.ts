@@ -1,0 +1,3 @@
+import { describeArm } from './suite.js';
+
+describeArm('neon');
