@@ -81,19 +81,22 @@ NOINLINE void nist_multiply(const nist_field *field, nist_quad *out, const nist_
   assert_factors(field, a, b, lanes);
   const int count = field->limb_count;
   wide groups[4 / GROUP_LANES][NIST_MAX_LIMBS];
-  for (int first = 0; first < 4; first += GROUP_LANES) {
+  if (GROUP_LANES == 1 && lanes == 2) {
+    wipe_bytes(groups + 2 / GROUP_LANES, sizeof groups / 2);
+  }
+  for (int first = 0; first < lanes; first += GROUP_LANES) {
     wide *group = groups[first / GROUP_LANES];
     const limb_lane *left = (const limb_lane *)a + first, *right = (const limb_lane *)b + first;
-    if (first > 0 && first >= lanes) {
-      wipe_bytes(group, sizeof groups[0]);
-    } else if (count == NIST_LIMBS_FOR(256)) {
+    if (count == NIST_LIMBS_FOR(256)) {
       p256_product(group, left, right);
     } else {
       p384_product(group, left, right);
     }
   }
+  /* With a step of 0, every lane repeats the first group. */
+  size_t step = lanes > GROUP_LANES ? NIST_MAX_LIMBS : 0;
   for (int i = 0; i < count; i++) {
-    out->limb[i] = limbs_join(&groups[0][i], NIST_MAX_LIMBS);
+    out->limb[i] = limbs_join(&groups[0][i], step);
   }
 }
 

@@ -3,11 +3,6 @@
 
 #define A24 121665
 
-/* Limb i of a + b where the mask is zero, and of a - b where it is all ones. b has size 1. */
-INLINE limbs add_or_subtract(limbs a, limbs b, limbs mask, int i) {
-  return a + (b ^ mask) + (mask & (twice_p(i) + 1));
-}
-
 /*
  * A step's ten products are best arranged by the width of the multiplier. Each header defines:
  *

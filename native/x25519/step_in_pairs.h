@@ -16,17 +16,27 @@ typedef struct {
   limb_lane z_3[FIELD_LIMBS];
   /* What limb j of a factor adds to columns k and k + 1 of its product with x_1, at 10 + k - j. */
   limb_lane x_1[2 * FIELD_LIMBS - 1][2];
+  quad offsets; /* what `add_or_subtract` adds to a complement */
 } ladder;
 
+#define MIDDLE_LANES ((limbs){0, LANE_SET, LANE_SET, 0})
+
+/* Limb i of a + b in the outer lanes and a - b in the middle ones, of size 3 from size 1. */
+INLINE limbs add_or_subtract(const ladder *state, limbs a, limbs b, int i) {
+  return a + (b ^ MIDDLE_LANES) + state->offsets.limb[i];
+}
+
 INLINE void ladder_start(ladder *state, const quad *x_1) {
-  wipe_bytes(state->z_3, sizeof state->z_3);
-  state->z_3[0] = 1;
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    state->z_3[i] = i == 0;
+    state->offsets.limb[i] = MIDDLE_LANES & (twice_p(i) + 1);
+  }
   for (int at = 0; at < 2 * FIELD_LIMBS - 1; at++) {
     for (int lane = 0; lane < 2; lane++) {
       /* A limb that wraps round counts 19 times, and the product of two odd limbs twice. */
       int i = at + lane;
-      limb_lane limb = i < FIELD_LIMBS ? 19 * x_1->limb[i][0] : x_1->limb[i - FIELD_LIMBS][0];
-      state->x_1[at][lane] = limb << (at & i & 1);
+      limb_lane weight = (i < FIELD_LIMBS ? 19 : 1) << (at & i & 1);
+      state->x_1[at][lane] = weight * x_1->limb[i < FIELD_LIMBS ? i : i - FIELD_LIMBS][0];
     }
   }
 }
@@ -77,17 +87,16 @@ INLINE void doubling_factors(quad *out, const wide squares[FIELD_LIMBS]) {
 }
 
 static NOINLINE void ladder_step(ladder *state, uint32_t swap) {
-  const limbs middle = {0, LANE_SET, LANE_SET, 0}, swap_mask = limbs_mask(swap);
+  const limbs swap_mask = limbs_mask(swap);
   wide *doubled = state->points.group[0], *summed = state->points.group[1];
   wide squares[FIELD_LIMBS], crossed[FIELD_LIMBS];
   quad both, chosen, factors;
   const limb_lane *both_lanes = (const limb_lane *)&both;
 
-  UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limbs x = PAIR_SHUFFLE(doubled[i], summed[i], 0, 0, 4, 4);
     limbs z = PAIR_SHUFFLE(doubled[i], limbs_splat(state->z_3[i]), 2, 2, 4, 4);
-    limbs v = both.limb[i] = add_or_subtract(x, z, middle, i); /* A, B, D, C */
+    limbs v = both.limb[i] = add_or_subtract(state, x, z, i); /* A, B, D, C */
     chosen.limb[i] = v ^ (swap_mask & (v ^ LIMBS_SHUFFLE(v, v, 3, 2, 1, 0)));
   }
   group_square(squares, (const limb_lane *)&chosen);   /* AA, BB */
@@ -98,7 +107,7 @@ static NOINLINE void ladder_step(ladder *state, uint32_t swap) {
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limbs da = PAIR_SHUFFLE(crossed[i], crossed[i], 0, 0, 0, 0);
     limbs cb = PAIR_SHUFFLE(crossed[i], crossed[i], 2, 2, 2, 2);
-    both.limb[i] = add_or_subtract(da, cb, middle, i);
+    both.limb[i] = add_or_subtract(state, da, cb, i);
   }
   group_square(summed, both_lanes); /* (DA + CB)^2, (DA - CB)^2 */
   group_multiply(doubled, (const limb_lane *)&factors, (const limb_lane *)&factors + 2);

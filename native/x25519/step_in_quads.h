@@ -17,7 +17,8 @@ INLINE void ladder_start(ladder *state, const quad *x_1) {
 
 /* Limb i of (b + a, a - b, d + c, c - d), of size 3, from (a, b, c, d) of size 1. */
 INLINE limbs sums_and_differences(limbs v, int i) {
-  return add_or_subtract(limbs_swap_neighbours(v), v, (limbs){0, LANE_SET, 0, LANE_SET}, i);
+  const limbs subtracted = {0, LANE_SET, 0, LANE_SET};
+  return limbs_swap_neighbours(v) + (v ^ subtracted) + (subtracted & (twice_p(i) + 1));
 }
 
 static NOINLINE void ladder_step(ladder *state, uint32_t swap) {
