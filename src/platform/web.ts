@@ -9,8 +9,11 @@ function gcm(iv: Uint8Array, associated?: Uint8Array): AesGcmParams {
 
 /** Its methods read their arguments only after they have returned. */
 export function webAesGcm(subtle: SubtleCrypto, bytes: Uint8Array): Aead {
-  const key = subtle.importKey('raw', unshared(bytes), 'AES-GCM', false, ['encrypt', 'decrypt']);
-  key.catch(() => {}); // a failure is for the first call that waits for the key
+  // Wiped only after the import: a polyfill that read it late would get a key of zeros.
+  const copy = new Uint8Array(bytes);
+  const wipe = () => copy.fill(0);
+  const key = subtle.importKey('raw', copy, 'AES-GCM', false, ['encrypt', 'decrypt']);
+  key.then(wipe, wipe); // a failure is for the first call that waits for the key
   return {
     async seal(iv, draft, associated) {
       const plaintext = draft.subarray(0, -TAG_BYTES);

@@ -53,8 +53,8 @@ export function sharedKeyObjection(algorithm: unknown): Error | undefined {
   return undefined;
 }
 
-/** Wipes the secret, which the platform copies before it returns. */
-export function importSharedKey(
+/** Wipes the secret, but only after the import: a polyfill that read it late would get zeros. */
+export async function importSharedKey(
   secret: Uint8Array,
   algorithm: unknown,
   extractable: unknown,
@@ -66,7 +66,7 @@ export function importSharedKey(
       throw failure('SyntaxError', `A key for ${nameOf(algorithm)} cannot be extractable`);
     }
     const format = platformFormat('raw-secret', algorithm);
-    return callPlatform('importKey', format, secret, algorithm, extractable, usages);
+    return await callPlatform('importKey', format, secret, algorithm, extractable, usages);
   } finally {
     secret.fill(0);
   }

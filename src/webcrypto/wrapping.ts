@@ -43,9 +43,10 @@ export async function wrapKey(
   const bytes = json
     ? asciiBytes(json.padEnd(block * Math.ceil(json.length / block)))
     : new Uint8Array(exported as ArrayBuffer);
-  const carrier = callPlatform('importKey', 'raw', bytes, ...CARRIER);
-  bytes.fill(0);
-  return callPlatform('wrapKey', 'raw', await carrier, wrappingKey, parameters);
+  const carrier = await callPlatform('importKey', 'raw', bytes, ...CARRIER).finally(() =>
+    bytes.fill(0),
+  );
+  return callPlatform('wrapKey', 'raw', carrier, wrappingKey, parameters);
 }
 
 function parseJwk(bytes: Uint8Array): unknown {
