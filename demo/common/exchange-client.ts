@@ -2,7 +2,7 @@
 import type { Kem } from 'lattice-kem';
 import { confirmationFor } from './confirmation.js';
 import { timed } from './kems.js';
-import { Link, type Socket } from './link.js';
+import { Link, PATIENCE_MS, type Socket } from './link.js';
 import type { Messages } from './protocol.js';
 
 export interface Agreement {
@@ -14,8 +14,6 @@ export interface Agreement {
   fingerprint: string;
   server: Messages['agreed'];
 }
-
-const PATIENCE_MS = 10_000;
 
 /** Resolves only once the server has proved that it holds the same secret. */
 export function runExchange(socket: Socket, kem: Kem): Promise<Agreement> {

@@ -28,6 +28,15 @@ export class Disconnection extends Error {
   }
 }
 
+/** Whether the peer vanished, shut down or fell silent, rather than refusing what it was sent. */
+export function isLost(error: unknown): boolean {
+  if (error instanceof Refusal) return error.closeCode === CloseCode.idle;
+  return error instanceof Disconnection && error.lost;
+}
+
+/** How long a client waits for the server. */
+export const PATIENCE_MS = 10_000;
+
 const OPEN = 1;
 /** Neither side sends more than this many messages without waiting for an answer. */
 const LONGEST_FLIGHT = 2;

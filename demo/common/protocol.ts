@@ -41,6 +41,8 @@ export interface Messages {
     generateMs: number;
     decapsulateMs: number;
   };
+  sealed: { length: number };
+  opened: { length: number };
 }
 export type MessageType = keyof Messages;
 
@@ -63,6 +65,8 @@ const FIELDS: { [Type in MessageType]: Record<keyof Messages[Type], Check> } = {
     generateMs: isDuration,
     decapsulateMs: isDuration,
   },
+  sealed: { length: Number.isSafeInteger },
+  opened: { length: Number.isSafeInteger },
 };
 
 function parseObject(text: string): Record<string, unknown> {

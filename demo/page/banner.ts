@@ -32,6 +32,7 @@ export class Banner {
     this.#button.hidden = !action;
     this.#button.textContent = action?.label ?? '';
     this.#button.onclick = action ? () => action.run() : null;
+    if (state === 'bad') this.#root.scrollIntoView({ block: 'nearest' });
   }
 
   hasFocus(): boolean {

@@ -1,4 +1,5 @@
 // Every string reaches the page as a text node or an attribute, never as markup.
+import { fromHex } from '../common/format.js';
 
 type Attributes = Record<string, string | number>;
 type Child = Node | string;
@@ -35,7 +36,31 @@ export function socketUrl(path: string): string {
   return `ws://${location.host}${path}`;
 }
 
-const LONGEST_LOG = 200;
+/** The server's public key, as it wrote it into the page. */
+export function pinnedKey(): Uint8Array<ArrayBuffer> {
+  return fromHex(byId<HTMLMetaElement>('pinned-key').content);
+}
+
+/** Changes a control as a user would, so that its form and the address follow. */
+export function setChoice(control: HTMLInputElement, value: string): void {
+  control.value = value;
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Keeps what is typed into a field across a reload of its tab. */
+export function keepDraft(field: HTMLInputElement | HTMLTextAreaElement): void {
+  field.value = sessionStorage.getItem(field.id) ?? field.value;
+  addEventListener('pagehide', () => sessionStorage.setItem(field.id, field.value));
+}
+
+export function showProgress(id: string, done: number, total: number): void {
+  const bar = byId<HTMLProgressElement>(id);
+  bar.hidden = done === total;
+  bar.max = total || 1;
+  bar.value = done;
+}
+
+export const LONGEST_LOG = 200;
 
 /** Lets the keyboard scroll a list, and shows its end when its view comes back from hiding. */
 export function prepareLog(list: HTMLElement): void {
@@ -43,9 +68,12 @@ export function prepareLog(list: HTMLElement): void {
   new ResizeObserver(() => list.scrollTo(0, list.scrollHeight)).observe(list);
 }
 
-/** Adds to a scrolling list, drops its oldest entries, and follows along unless it was scrolled up. */
-export function appendToLog(list: HTMLElement, entry: HTMLElement): void {
-  const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+/**
+ * Adds to a scrolling list and drops its oldest entries. A list that was scrolled up follows along
+ * only for an entry that `mustShow`.
+ */
+export function appendToLog(list: HTMLElement, entry: HTMLElement, mustShow: boolean): void {
+  const following = mustShow || list.scrollHeight - list.scrollTop - list.clientHeight < 40;
   list.append(entry);
   if (list.childElementCount > LONGEST_LOG) list.firstElementChild?.remove();
   if (following) list.scrollTop = list.scrollHeight;

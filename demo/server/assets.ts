@@ -22,13 +22,13 @@ function asset(name: string, body: string): Asset {
   return { type: `${TYPES[extname(name)]}; charset=utf-8`, body };
 }
 
-/** Every file that the server offers, by path. The page carries the chat's public key. */
+/** Every file that the server offers, by path. The page carries the server's public key. */
 export async function buildAssets(pinnedKey: Uint8Array): Promise<Map<string, Asset>> {
   // No code splitting: a browser remembers a failed import, so a chunk that was asked for while
   // the server was down could not be had on a retry.
   const { outputFiles } = await build({
     absWorkingDir: fileURLToPath(PAGE),
-    entryPoints: ['main.ts', 'compare/worker.ts', 'styles/main.css', 'icon.svg'],
+    entryPoints: ['main.ts', 'worker.ts', 'styles/main.css', 'icon.svg'],
     entryNames: '[name]',
     loader: { '.svg': 'copy' },
     // Only the rows of src/families/ are used, and not the loaders beside them.

@@ -1,13 +1,13 @@
 // One chat room. Each member has its own channel to the server, which relays between them.
-import { KemError, type LoadOptions, loadKem } from 'lattice-kem';
+import { type Kem, KemError, type KeyPair } from 'lattice-kem';
 import { accept, type Channel } from 'lattice-kem/channel';
 import type { WebSocket } from 'ws';
 import {
   CHAT_PATH,
   CHAT_PATTERN,
-  CHAT_SCHEME,
   type ChatNotice,
   LONGEST_CHAT_TEXT,
+  ROOM_PATH,
 } from '../common/chat-protocol.js';
 import { CloseCode, Refusal } from '../common/protocol.js';
 import type { Limits } from './limits.js';
@@ -15,74 +15,93 @@ import type { Route } from './sockets.js';
 
 /** Room for the first handshake message, which is the longest that a member needs to send. */
 const LARGEST_FRAME = 4096;
-/** A member with this many notices waiting to be sent has stopped reading. */
-const LONGEST_BACKLOG = 256;
+/** A member who is this many notices behind has stopped reading. Members share each one's text. */
+const LONGEST_BACKLOG = 10_000;
+/** How much a member may send ahead of the relay. */
+const UNREAD_BYTES = 1 << 18;
 
 interface Member {
   name: string;
-  socket: WebSocket;
   channel: Channel;
+  isPage: boolean;
   backlog: number;
+  /** Settles once the last notice for this member has been sent. */
+  sent: Promise<void>;
 }
 
-async function tell(member: Member, notice: ChatNotice): Promise<void> {
-  if (++member.backlog > LONGEST_BACKLOG) member.socket.terminate();
-  // A broken channel also ends its member's reading loop, which reports it.
-  await member.channel.send(JSON.stringify(notice)).catch(() => {});
-  member.backlog--;
+function tell(members: Iterable<Member>, notice: ChatNotice): void {
+  const text = JSON.stringify(notice);
+  for (const member of members) {
+    if (++member.backlog > LONGEST_BACKLOG) member.channel.abort('It stopped reading.');
+    member.sent = member.sent.then(async () => {
+      // A broken channel also ends its member's reading loop, which reports it.
+      await member.channel.send(text).catch(() => {});
+      member.backlog--;
+    });
+  }
 }
 
-export async function chatRoom(
-  options: LoadOptions,
-  limits: Limits,
-): Promise<Route & { publicKey: Uint8Array }> {
-  const kem = await loadKem(CHAT_SCHEME, options);
-  const keyPair = kem.generateKeyPair();
+export function chatRoutes(kem: Kem, keyPair: KeyPair, limits: Limits): Route[] {
   const members = new Set<Member>();
   let guests = 0;
 
-  async function relay(member: Member, text: unknown): Promise<void> {
+  function announceMembers(): void {
+    const names = [...members].map(({ name }) => name);
+    const pages = [...members].filter(({ isPage }) => isPage);
+    tell(pages, { type: 'members', names });
+  }
+
+  function relay(member: Member, text: string | Uint8Array): void {
+    if (member.isPage && text instanceof Uint8Array && text.length === 0) {
+      tell([member], { type: 'echo', text: 'A test message', others: 0 });
+      return;
+    }
     if (typeof text !== 'string' || text.length > LONGEST_CHAT_TEXT) {
       const expected = `Expected text of at most ${LONGEST_CHAT_TEXT} characters.`;
       throw new Refusal(CloseCode.malformed, expected);
     }
-    for (const other of members) {
-      if (other !== member) tell(other, { type: 'said', name: member.name, text });
-    }
-    await tell(member, { type: 'echo', text, others: members.size - 1 });
+    const others = [...members].filter((other) => other !== member);
+    tell(others, { type: 'said', name: member.name, text });
+    tell([member], { type: 'echo', text, others: others.length });
   }
 
-  async function serve(socket: WebSocket): Promise<string> {
+  async function serve(socket: WebSocket, isPage: boolean): Promise<string> {
     const channel = await accept(socket, {
       pattern: CHAT_PATTERN,
       kem,
       keyPair,
+      flowControl: isPage,
+      keepAlive: limits.keepAliveMs,
       handshakeTimeout: limits.idleMs,
       maxMessageBytes: LARGEST_FRAME,
+      maxBufferedBytes: UNREAD_BYTES,
     });
-    const member: Member = { name: `Guest ${++guests}`, socket, channel, backlog: 0 };
-    const idle = setTimeout(
-      () => socket.close(CloseCode.idle, 'Nothing was said for too long.'),
-      limits.chatIdleMs,
-    );
+    const name = `Guest ${++guests}`;
+    const member: Member = { name, channel, isPage, backlog: 0, sent: Promise.resolve() };
     members.add(member);
+    tell([member], { type: 'welcome', name });
+    announceMembers();
     try {
-      await tell(member, { type: 'welcome', name: member.name });
       for await (const text of channel) {
-        idle.refresh();
-        await relay(member, text);
+        relay(member, text);
+        // A member talks no faster than it reads.
+        await member.sent;
       }
-      return `${member.name} left the chat.`;
+      return `${name} left the chat.`;
     } catch (error) {
       if (error instanceof Refusal) socket.close(error.closeCode, error.message);
       // A tab that is closed has no time for an authenticated close.
       if (!(error instanceof KemError) || error.code !== 'ERR_CONNECTION_LOST') throw error;
-      return `${member.name} was disconnected.`;
+      return `${name} was disconnected.`;
     } finally {
-      clearTimeout(idle);
       members.delete(member);
+      announceMembers();
     }
   }
 
-  return { path: CHAT_PATH, maxPayload: LARGEST_FRAME, publicKey: keyPair.publicKey, serve };
+  return [CHAT_PATH, ROOM_PATH].map((path) => ({
+    path,
+    maxPayload: LARGEST_FRAME,
+    serve: (socket) => serve(socket, path === ROOM_PATH),
+  }));
 }

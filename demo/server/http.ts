@@ -21,7 +21,6 @@ const HEADERS = {
   'Cross-Origin-Resource-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
   'Referrer-Policy': 'no-referrer',
-  'Cache-Control': 'no-store',
 };
 
 export function pathOf(request: IncomingMessage): string {
@@ -50,7 +49,14 @@ export function answerRequest(
 ): void {
   function answer(status: number, { type, body }: Asset): void {
     const length = Buffer.byteLength(body);
-    response.writeHead(status, { ...HEADERS, 'Content-Type': type, 'Content-Length': length });
+    // A browser asks for the icon again whenever the address changes.
+    const cache = type.startsWith('image/') ? 'max-age=3600' : 'no-store';
+    response.writeHead(status, {
+      ...HEADERS,
+      'Cache-Control': cache,
+      'Content-Type': type,
+      'Content-Length': length,
+    });
     response.end(body);
   }
   function refuse(status: number, reason: string): void {

@@ -1,8 +1,8 @@
 export interface Limits {
   /** How long a peer may keep the server waiting for a request or an exchange's next message. */
   idleMs: number;
-  /** How long a chat member may stay silent. */
-  chatIdleMs: number;
+  /** How long a chat member's link may be silent before it is pinged. Three silences end it. */
+  keepAliveMs: number;
   /** How long a peer has to acknowledge a close before its connection is cut. */
   closeMs: number;
   /** WebSockets open at once. */
@@ -13,7 +13,7 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = {
   idleMs: 10_000,
-  chatIdleMs: 600_000,
+  keepAliveMs: 20_000,
   closeMs: 2_000,
   webSockets: 64,
   connections: 256,

@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Backend } from 'lattice-kem';
+import { type Backend, loadKem } from 'lattice-kem';
+import { CHAT_SCHEME } from '../common/chat-protocol.js';
 import { kemLoader, OPENING_SCHEME } from '../common/kems.js';
 import { EXCHANGE_PATH, LARGEST_EXCHANGE_MESSAGE } from '../common/protocol.js';
 import { LOOPBACK } from '../options.js';
 import { buildAssets } from './assets.js';
-import { chatRoom } from './chat.js';
+import { chatRoutes } from './chat.js';
 import { serveExchange } from './exchange.js';
 import { answerRequest } from './http.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
+import { sealRoute } from './seal.js';
 import { type Route, socketRouter } from './sockets.js';
 
 export interface ServerOptions {
@@ -42,14 +44,20 @@ export async function startServer(options: ServerOptions): Promise<DemoServer> {
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const load = kemLoader(options.backend);
   const { backend } = await load(OPENING_SCHEME);
-  const chat = await chatRoom({ backend }, limits);
-  const assets = await buildAssets(chat.publicKey);
+  const kem = await loadKem(CHAT_SCHEME, { backend });
+  const keyPair = kem.generateKeyPair();
+  const assets = await buildAssets(keyPair.publicKey);
   const exchange: Route = {
     path: EXCHANGE_PATH,
     maxPayload: LARGEST_EXCHANGE_MESSAGE,
     serve: (socket) => serveExchange(socket, load, limits.idleMs),
   };
-  const sockets = socketRouter([exchange, chat], limits, options.log);
+  const routes = [
+    exchange,
+    sealRoute(kem, keyPair.secretKey, limits.idleMs),
+    ...chatRoutes(kem, keyPair, limits),
+  ];
+  const sockets = socketRouter(routes, limits, options.log);
 
   const server = createServer(
     {

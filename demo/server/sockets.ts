@@ -19,6 +19,11 @@ export interface SocketRouter {
   closeAll(): void;
 }
 
+/** A peer's text, made safe to print in a terminal. */
+export function quoted(text: string): string {
+  return JSON.stringify(text).replace(/\p{Cc}/gu, '\ufffd');
+}
+
 export function socketRouter(
   routes: readonly Route[],
   limits: Limits,
@@ -47,8 +52,8 @@ export function socketRouter(
       log(await route.serve(socket));
     } catch (error) {
       // Quoted, because a peer's close reason can be part of it.
-      const why = JSON.stringify((frameError ?? (error as Error)).message);
-      log(`Dropped a connection to ${route.path}: ${why.replace(/\p{Cc}/gu, '\ufffd')}`);
+      const why = quoted((frameError ?? (error as Error)).message);
+      log(`Dropped a connection to ${route.path}: ${why}`);
     }
     cutSoon(socket);
   }

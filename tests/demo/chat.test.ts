@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { loadKem } from 'lattice-kem';
 import { connect } from 'lattice-kem/channel';
 import { expect, test } from 'vitest';
@@ -10,10 +11,11 @@ async function pinnedKey(demo) {
   return Buffer.from(page.match(/name="pinned-key" content="(\w+)"/)[1], 'hex');
 }
 
-async function join(demo, key?) {
+async function join(demo, key?, path = '/chat') {
   const peerPublicKey = key ?? (await pinnedKey(demo));
-  const peer = await openPeer(demo, '/chat');
-  const channel = await connect(peer.socket, { pattern: 'pqNK', kem, peerPublicKey });
+  const peer = await openPeer(demo, path);
+  const flowControl = path === '/room';
+  const channel = await connect(peer.socket, { pattern: 'pqNK', kem, peerPublicKey, flowControl });
   const notices = channel[Symbol.asyncIterator]();
   const next = async () => JSON.parse((await notices.next()).value);
   return { ...peer, channel, next, name: (await next()).name };
@@ -73,10 +75,33 @@ test('a client that pins another key gets no channel', async () => {
   expect((await join(demo)).name).toBe('Guest 1');
 });
 
-test('silence is timed out, before the handshake and after it', async () => {
-  const demo = await demoForThisTest({ limits: { idleMs: 1000, chatIdleMs: 100 } });
+test('silence is timed out before the handshake, but a member may only listen', async () => {
+  const demo = await demoForThisTest({ limits: { idleMs: 1000, keepAliveMs: 500 } });
   const [mute, member] = await Promise.all([openPeer(demo, '/chat'), join(demo)]);
-  expect((await member.closed).code).toBe(4408);
   await mute.closed;
   await expect.poll(() => demo.log.join()).toContain('did not end within 1000 ms');
+  for (let pings = 0; pings < 4; pings++) await once(member.socket, 'ping');
+  await member.channel.send('still here');
+  expect(await member.next()).toMatchObject({ type: 'echo' });
+
+  member.socket.pause();
+  await expect.poll(() => demo.log.join(), { timeout: 60_000 }).toContain('(keepAlive)');
+  member.socket.terminate();
 });
+
+test.each(['/chat', '/room'])(
+  'a burst of 7 × 300 messages on %s reaches every reader',
+  async (path) => {
+    const demo = await demoForThisTest();
+    const members = await Promise.all(Array.from({ length: 7 }, () => join(demo, undefined, path)));
+    async function burst({ channel, next }) {
+      for (let index = 0; index < 300; index++) channel.send(String(index).padEnd(500));
+      const counts = { said: 0, echo: 0, members: 0 };
+      while (counts.said + counts.echo < 2100) counts[(await next()).type]++;
+      return counts;
+    }
+    for (const counts of await Promise.all(members.map(burst))) {
+      expect(counts).toMatchObject({ said: 1800, echo: 300 });
+    }
+  },
+);

@@ -1,32 +1,12 @@
 import { schemes } from 'lattice-kem';
 import { analyze } from 'lattice-kem/analysis';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { haveChromium, launchChromium } from '../support/chromium.js';
-import { demoForThisTest, startDemo } from './support.js';
+import { describe, expect, test } from 'vitest';
+import { haveChromium } from '../support/chromium.js';
+import { demoInChromium } from './browser.js';
+import { demoForThisTest } from './support.js';
 
 describe.skipIf(!haveChromium)('the page in Chromium', () => {
-  let browser: Awaited<ReturnType<typeof launchChromium>>;
-  let demo: Awaited<ReturnType<typeof startDemo>>;
-  beforeAll(async () => {
-    [browser, demo] = await Promise.all([launchChromium(), startDemo()]);
-  });
-  afterAll(() => Promise.all([browser.close(), demo.close()]));
-
-  /** Chromium reports a policy violation as a console error, so `problems` has those too. */
-  async function visit(url, options = {}) {
-    const page = await browser.newPage(options);
-    onTestFinished(() => page.close());
-    page.setDefaultTimeout(120_000);
-    const problems = [];
-    page.on('pageerror', (error) => problems.push(error.message));
-    page.on('console', (message) => {
-      if (message.type() === 'error') problems.push(message.text());
-    });
-    await page.goto(url);
-    const announced = (text) => page.getByRole('status').filter({ hasText: text }).waitFor();
-    const press = (name) => page.getByRole('button', { name, exact: true }).click();
-    return { page, problems, announced, press };
-  }
+  const { demo, visit } = demoInChromium();
 
   test('opens on an agreed NewHope key, and agrees again on a scheme picked by keyboard', async () => {
     const { page, problems, announced } = await visit(demo.url);

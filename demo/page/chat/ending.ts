@@ -1,7 +1,7 @@
 import { KemError } from 'lattice-kem';
-import { CloseCode } from '../../common/protocol.js';
 import { LOST_CONNECTION } from '../banner.js';
-import type { TappedSocket } from './wiretap.js';
+import { describeChange } from './wire-log.js';
+import type { Frame } from './wiretap.js';
 
 export interface Ending {
   title: string;
@@ -11,31 +11,24 @@ export interface Ending {
 }
 
 /** Says why a chat is over. With no `error`, the server closed the channel properly. */
-export function explainEnding(
-  error: Error | undefined,
-  socket: TappedSocket | undefined,
-  wasEstablished: boolean,
-): Ending {
-  const code = error instanceof KemError ? error.code : undefined;
-  if (code === 'ERR_AUTHENTICATION_FAILED' && wasEstablished) {
+export function explainEnding(error: Error | undefined, tampered: Frame | undefined): Ending {
+  const { code, refused } = error instanceof KemError ? error : ({} as Partial<KemError>);
+  if (code === 'ERR_AUTHENTICATION_FAILED' && tampered) {
     return {
       title: 'Tampering detected',
-      detail: `One changed bit broke the reply's tag. The channel gave out none of it, erased its keys and closed with ${code}.`,
+      detail: `The server's reply was altered on its way here. ${describeChange(tampered)} Each message carries a check that only the two ends can make, so this browser noticed, showed none of it and hung up (${code}).`,
     };
   }
-  if (code !== 'ERR_CONNECTION_LOST') {
-    return { title: 'The chat ended', detail: error?.message ?? 'The server closed the channel.' };
-  }
-  if (socket?.closeCode === CloseCode.idle) {
-    return { title: 'Timed out', detail: 'The server drops a member who stays silent for long.' };
-  }
-  if (socket?.hasOpened && !wasEstablished && socket.closeCode !== CloseCode.goingAway) {
+  if (refused) {
     return {
       title: 'The server did not prove the pinned key',
       detail:
-        'It hung up during the handshake. A restarted demo server has a new key, and to this page it looks like an impostor. Reload to pin the new one.',
+        'It turned the handshake down. A restarted demo server has a new key, and to this page it looks like an impostor. Reload to pin the new one; the conversation is kept.',
       needsReload: true,
     };
   }
-  return { title: 'Connection lost', detail: LOST_CONNECTION };
+  if (code === 'ERR_CONNECTION_LOST' || code === 'ERR_TIMEOUT') {
+    return { title: 'Connection lost', detail: LOST_CONNECTION };
+  }
+  return { title: 'The chat ended', detail: error?.message ?? 'The server closed the channel.' };
 }

@@ -1,5 +1,5 @@
 import { formatBytes, toHex } from '../../common/format.js';
-import { appendToLog, byId, html } from '../dom.js';
+import { appendToLog, byId, html, setText } from '../dom.js';
 import { type Frame, SHOWN_BYTES } from './wiretap.js';
 
 /** The frames that open a pqNK channel, in order. */
@@ -9,11 +9,24 @@ const OPENING = [
   ['Ready', 'The first record shows that this browser holds the keys too.'],
 ];
 
-function describe({ number, bytes, tampered }: Frame): string[] {
-  if (!tampered) return OPENING[number - 1] ?? ['Encrypted record'];
+export function describeChange({ bytes, tampered }: Frame): string {
+  if (!tampered) return '';
   const { index, original } = tampered;
   const [before, after] = [Uint8Array.of(original), bytes.subarray(index, index + 1)].map(toHex);
-  return ['Tampered record', `Byte ${index + 1} was changed from ${before} to ${after}.`];
+  return `Byte ${index + 1} was changed from ${before} to ${after}.`;
+}
+
+function describe(frame: Frame): string[] {
+  if (frame.tampered) return ['Tampered record', describeChange(frame)];
+  return OPENING[frame.number - 1] ?? ['Encrypted record'];
+}
+
+let controlRecords = 0;
+
+export function clearWire(): void {
+  byId('wire').replaceChildren();
+  controlRecords = 0;
+  setText('control-records', '0');
 }
 
 function hexDump({ bytes, tampered }: Frame): HTMLElement {
@@ -25,6 +38,10 @@ function hexDump({ bytes, tampered }: Frame): HTMLElement {
 }
 
 export function logFrame(frame: Frame): void {
+  if (frame.isControl) {
+    setText('control-records', String(++controlRecords));
+    return;
+  }
   const [title = '', explanation] = describe(frame);
   const direction = frame.from === 'browser' ? '↑ sent' : '↓ received';
   appendToLog(
@@ -37,5 +54,6 @@ export function logFrame(frame: Frame): void {
       explanation ? html('p', {}, explanation) : '',
       hexDump(frame),
     ),
+    frame.tampered !== undefined,
   );
 }

@@ -1,3 +1,4 @@
+import { cautionFor } from '../../common/cautions.js';
 import { families, type Scheme } from '../../common/families.js';
 import { OPENING_SCHEME } from '../../common/kems.js';
 import { html } from '../dom.js';
@@ -8,16 +9,22 @@ const STATUS_NOTES: Record<Scheme['status'], string> = {
   insecure: 'Meant to be broken: never protect anything with it.',
 };
 
-/** Fills `select` with every scheme and keeps `facts` in step. Returns a reader of the choice. */
-export function createPicker(select: HTMLSelectElement, facts: HTMLElement): () => Scheme {
+export interface Picker {
+  chosen(): Scheme;
+  showFacts(): void;
+}
+
+/** Fills `select` with every scheme. `facts` is where the chosen one is described. */
+export function createPicker(select: HTMLSelectElement, facts: HTMLElement): Picker {
   const choices = families.flatMap((family) =>
     family.members.map((scheme) => ({ family, scheme })),
   );
   for (const { label, members } of families) {
-    const options = members.map(({ name, status }) => new Option(`${name} · ${status}`, name));
+    const options = members.map(
+      ({ name, status }) => new Option(`${name} · ${status}`, name, name === OPENING_SCHEME),
+    );
     select.append(html('optgroup', { label }, ...options));
   }
-  select.value = OPENING_SCHEME;
 
   function choice(): (typeof choices)[number] {
     const found = choices[select.selectedIndex];
@@ -33,10 +40,10 @@ export function createPicker(select: HTMLSelectElement, facts: HTMLElement): () 
       html('span', { class: 'badge' }, scheme.reusable ? 'reusable key' : 'single-use key'),
       ' ',
       html('span', { class: 'summary' }, `${family.summary} ${STATUS_NOTES[scheme.status]}`),
+      ' ',
+      html('span', { class: 'caution' }, cautionFor(scheme, family)),
     );
   }
 
-  select.addEventListener('change', showFacts);
-  showFacts();
-  return () => choice().scheme;
+  return { chosen: () => choice().scheme, showFacts };
 }

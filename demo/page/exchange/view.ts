@@ -1,17 +1,18 @@
 import { runExchange } from '../../common/exchange-client.js';
 import { formatBytes } from '../../common/format.js';
 import { kemLoader } from '../../common/kems.js';
-import { Disconnection } from '../../common/link.js';
+import { isLost } from '../../common/link.js';
 import { EXCHANGE_PATH } from '../../common/protocol.js';
 import { Banner, LOST_CONNECTION } from '../banner.js';
 import { byId, socketUrl } from '../dom.js';
+import type { View } from '../tabs.js';
 import { createPicker } from './picker.js';
 import { drawAgreement, drawBlank } from './stage.js';
 
-export function startExchangeView(): void {
+export function startExchangeView(): View {
   const banner = new Banner(byId('exchange-status'));
   const select = byId<HTMLSelectElement>('scheme');
-  const chosenScheme = createPicker(select, byId('scheme-facts'));
+  const { chosen: chosenScheme, showFacts } = createPicker(select, byId('scheme-facts'));
   const load = kemLoader();
   let running = false;
 
@@ -27,7 +28,7 @@ export function startExchangeView(): void {
       banner.show('good', 'Key agreed', `Both proofs passed. ${scheme.name} sent ${size}.`);
     } catch (error) {
       const retry = { label: 'Try again', run };
-      if (error instanceof Disconnection && error.lost) {
+      if (isLost(error)) {
         banner.show('bad', 'Connection lost', LOST_CONNECTION, retry);
       } else banner.show('bad', 'No key was agreed', (error as Error).message, retry);
     }
@@ -35,6 +36,7 @@ export function startExchangeView(): void {
 
   /** One exchange at a time, however fast the arrow keys move through the list. */
   async function run(): Promise<void> {
+    showFacts();
     if (running) return;
     running = true;
     let scheme: unknown;
@@ -46,9 +48,10 @@ export function startExchangeView(): void {
   }
 
   select.addEventListener('change', run);
-  byId('exchange-form').addEventListener('submit', (event) => {
+  const form = byId<HTMLFormElement>('exchange-form');
+  form.addEventListener('submit', (event) => {
     event.preventDefault();
     run();
   });
-  run();
+  return { form, restored: run };
 }
