@@ -4,6 +4,7 @@ import * as webcrypto from 'lattice-kem/webcrypto';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../../bench/browser/run.js';
 import { callInBrowser } from '../../bench/hpke/in-browser.js';
+import { findWebKit, openInWebKit } from '../../scripts/lib/webkit.js';
 import { AEADS, hex, KDFS, KEMS } from '../hpke/support.js';
 import { seededBytes } from '../support/random.js';
 import { have } from '../support/requirements.js';
@@ -23,7 +24,9 @@ async function messageOf(options, index, backend) {
   return { kem, secretKey, plaintext, request: { name, backend, ikm: [...ikm], sealed, options } };
 }
 
-for (const browser of BROWSERS) {
+const webKit = { name: 'WebKit', program: findWebKit(), open: openInWebKit };
+
+for (const browser of [...BROWSERS, webKit]) {
   describe.skipIf(!have(browser.name, browser.program))(browser.name, () => {
     let messages;
     let page;
