@@ -2,7 +2,8 @@ import { checkOptions } from './arguments.js';
 import type { Host } from './backends/host.js';
 import { KernelEngine } from './backends/kernel.js';
 import { loadHost, loadHostSync, type Modules } from './backends/select.js';
-import { type ShippedModule, unavailable } from './backends/wasm.js';
+import type { ShippedModule } from './backends/shipped.js';
+import { unavailable } from './backends/wasm.js';
 import { KemError, quote, wrongType } from './errors.js';
 import type { Family, SchemeDefinition } from './families/definition.js';
 import { findScheme } from './families/lookup.js';
@@ -15,14 +16,6 @@ const LARGE_KEY_BYTES = 4096;
 
 /** A `Kem`'s kernel memory is never freed, so each is made once per host. */
 const loaded = new WeakMap<Host, Map<string, Kem>>();
-
-export function cachedKem(host: Host, name: string, create: () => Kem): Kem {
-  const kems = loaded.get(host) ?? new Map<string, Kem>();
-  loaded.set(host, kems);
-  const kem = kems.get(name) ?? create();
-  kems.set(name, kem);
-  return kem;
-}
 
 /** Checks the options for loading a scheme, and gives the backend that they name, if any. */
 export function readLoadOptions(
@@ -46,11 +39,14 @@ export function readLoadOptions(
 }
 
 function kemOn(host: Host, scheme: SchemeDefinition): Kem {
+  const kems = loaded.get(host) ?? new Map<string, Kem>();
   // A single-use key frees its own buffer, and a large one would take too long to make again.
   const lends = scheme.reusable && scheme.lengths.publicKey < LARGE_KEY_BYTES;
-  return cachedKem(host, scheme.name, () =>
-    createKem(scheme, new KernelEngine(host, scheme), lends ? new Lender() : undefined),
-  );
+  const kem =
+    kems.get(scheme.name) ??
+    createKem(scheme, new KernelEngine(host, scheme), lends ? new Lender() : undefined);
+  loaded.set(host, kems.set(scheme.name, kem));
+  return kem;
 }
 
 export async function loadScheme(

@@ -11,6 +11,8 @@ import { run } from './process.js';
 const GLOBALS = {
   '[Symbol.dispose]': 'interface SymbolConstructor { readonly dispose: unique symbol }',
   AbortSignal: 'interface AbortSignal {}',
+  'ReadableStream<': 'interface ReadableStream<R = any> {}',
+  'WritableStream<': 'interface WritableStream<W = any> {}',
 };
 
 function withGlobals(text: string): string {

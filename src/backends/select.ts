@@ -2,16 +2,9 @@
 import type { Backend } from '../types.js';
 import type { Host } from './host.js';
 import { nativeHost } from './native.js';
+import type { ShippedModule, WasmImport } from './shipped.js';
 import { hasWorkingSimd } from './simd-probe.js';
-import {
-  imported,
-  type ShippedModule,
-  unavailable,
-  type WasmBackend,
-  type WasmImport,
-  wasmHost,
-  wasmHostSync,
-} from './wasm.js';
+import { imported, unavailable, type WasmBackend, wasmHost, wasmHostSync } from './wasm.js';
 
 /** The two WebAssembly builds of one set of kernels. */
 export interface Modules {
@@ -31,7 +24,7 @@ function choose(backend: Backend | undefined): Host | WasmBackend {
   }
   if (typeof WebAssembly !== 'object') {
     throw unavailable(
-      'This runtime has no WebAssembly. Turn off the mode that removes it (--jitless, Lockdown Mode), or use @noble/post-quantum, which gives the same bytes for ML-KEM and X-Wing.',
+      'This runtime has no WebAssembly. Turn off the mode that removes it (--jitless, Lockdown Mode, building a snapshot), or use @noble/post-quantum, which gives the same bytes for ML-KEM and X-Wing.',
     );
   }
   if (backend !== 'wasm' && hasWorkingSimd()) return 'wasm-simd';

@@ -2,15 +2,11 @@
 import { KemError } from '../errors.js';
 import type { Host } from './host.js';
 import { moduleBytes } from './module-text.js';
+import type { ShippedModule, WasmImport } from './shipped.js';
 import { createHost, type Exports } from './wasm-host.js';
 
+export type { WasmImport };
 export type WasmBackend = 'wasm-simd' | 'wasm';
-
-/** A module as the build ships it: text, or already compiled where bytes cannot be. */
-export type ShippedModule = string | WebAssembly.Module;
-
-/** Imports a module on demand. The build turns each import into a chunk of its own. */
-export type WasmImport = () => Promise<{ default: ShippedModule }>;
 
 export function unavailable(message: string, cause?: unknown): KemError {
   return new KemError('ERR_BACKEND_UNAVAILABLE', message, { cause });

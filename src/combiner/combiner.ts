@@ -23,6 +23,17 @@ function x25519Part(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(-X25519_BYTES);
 }
 
+const scratches = new WeakMap<Host, Map<number, Region>>();
+
+/** Calls never overlap, so hybrids of about one size share a region. */
+function scratchRegion(host: Host, length: number): Region {
+  const size = 2 ** Math.ceil(Math.log2(length));
+  const regions = scratches.get(host) ?? new Map<number, Region>();
+  const region = regions.get(size) ?? host.allocate(size);
+  scratches.set(host, regions.set(size, region));
+  return region;
+}
+
 type Tables = readonly [inner?: Table, x25519?: Table];
 
 /**
@@ -55,12 +66,12 @@ export class CombinerEngine implements Engine {
     this.#ciphertextStart = lengths.sharedSecret + X25519_BYTES;
     this.#publicKeyStart = this.#ciphertextStart + lengths.ciphertext + X25519_BYTES;
     this.#labelStart = this.#publicKeyStart + this.#publicKeyLength;
-    this.#scratch = host.allocate(this.#labelStart + this.#label.length);
+    this.#scratch = scratchRegion(host, this.#labelStart + this.#label.length);
   }
 
   /** Lends out the scratch region and wipes it afterwards. Puts the hybrid's name on any refusal. */
   #withScratch<Result>(use: (scratch: Uint8Array<ArrayBuffer>) => Result): Result {
-    const scratch = this.#scratch.view();
+    const scratch = this.#scratch.view().subarray(0, this.#labelStart + this.#label.length);
     try {
       return use(scratch);
     } catch (error) {

@@ -5,13 +5,15 @@ import { loadHost } from '../backends/select.js';
 import type { Engine } from '../engine.js';
 import { bareX25519, hybridFamily } from '../families/hybrid.js';
 import { innerSchemeName, nestedHybridError } from '../families/lookup.js';
-import { createKem, internalsOf, type KemTraits } from '../kem.js';
-import { cachedKem } from '../load.js';
+import { createKem, internalsOf, type KemInternals, type KemTraits } from '../kem.js';
 import type { Kem } from '../types.js';
 import { CombinerEngine, DIGEST_BYTES, SEED_BYTES, X25519_BYTES } from './combiner.js';
 
 /** All the generic hybrids on a host share one, and with it the table of base point multiples. */
 const x25519Engines = new WeakMap<Host, Engine>();
+
+/** Each goes with its inner scheme, of which a program may make any number. */
+const hybrids = new WeakMap<KemInternals, Kem>();
 
 function x25519Engine(host: Host): Engine {
   const engine = x25519Engines.get(host) ?? new KernelEngine(host, bareX25519);
@@ -53,7 +55,9 @@ export async function withX25519(kem: Kem): Promise<Kem> {
   const traits = hybridTraits(inner.traits);
   if (innerSchemeName(inner.traits.name) !== undefined) throw nestedHybridError(traits.name);
   const host = await loadHost({ simd, scalar: hybridFamily.scalar }, inner.engine.host.backend);
-  return cachedKem(host, traits.name, () =>
-    createKem(traits, new CombinerEngine(traits.name, host, inner, x25519Engine(host))),
-  );
+  const hybrid =
+    hybrids.get(inner) ??
+    createKem(traits, new CombinerEngine(traits.name, host, inner, x25519Engine(host)));
+  hybrids.set(inner, hybrid);
+  return hybrid;
 }

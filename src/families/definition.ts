@@ -2,7 +2,7 @@
 // bundle holds only the parts that it uses: `Family`, `Uses` and `SchemeGroup`.
 import type { FrodoSet } from '../analysis/frodo.js';
 import type { E8Set, RingSet } from '../analysis/types.js';
-import type { WasmImport } from '../backends/wasm.js';
+import type { WasmImport } from '../backends/shipped.js';
 import type { SchemeInfo } from '../types.js';
 import type { Construction } from './constructions.js';
 
