@@ -4,7 +4,6 @@ import { KemError, loadKem, schemes } from 'lattice-kem';
 import { createSender, deriveKeyPair, open, seal } from 'lattice-kem/hpke';
 import { keyGenerator } from 'lattice-kem/research';
 import { describe, expect, test } from 'vitest';
-import { WASM_LINK_FLAGS } from '../../scripts/lib/compile.js';
 import { KernelEngine } from '../../src/backends/kernel.js';
 import { wasmHost } from '../../src/backends/wasm.js';
 import { createKem } from '../../src/kem.js';
@@ -13,7 +12,8 @@ import { watchKernelMemory } from './support/memory-watch.js';
 import { plantedExperiments, plantedModule, plantedSubject } from './support/planted.js';
 import { reportStackUse } from './support/stack-report.js';
 import { affordableSubjects, subjects } from './support/subjects.js';
-import { committedModule, loadKernel } from './support/wasm-kernel.js';
+import { committedModule } from './support/wasm-kernel.js';
+import { stackUse, WASM_STACK_BYTES } from './support/wasm-stack.js';
 
 const watch = watchKernelMemory();
 
@@ -127,18 +127,6 @@ describe('planted faults', () => {
 });
 
 describe('the painted stack in linear memory', () => {
-  const PAINT = 0xc5;
-  const WASM_STACK_BYTES = Number(WASM_LINK_FLAGS.join().match(/stack-size=(\d+)/)[1]);
-
-  function stackUse(path, subject, list) {
-    const kernel = loadKernel(path, subject);
-    const stack = kernel.memory.subarray(0, WASM_STACK_BYTES).fill(PAINT);
-    kernel.stopWipingStack();
-    for (const { calls } of list) kernel.call(calls[0]);
-    const used = stack.length - stack.findIndex((byte) => byte !== PAINT);
-    return { subject, used, bound: kernel.sizes.stack };
-  }
-
   test('is never used below the wipe', () => {
     const uses = { simd: [], scalar: [] };
     for (const subject of subjects) {
