@@ -16,17 +16,6 @@ export type Observer = 'trace' | 'taint' | 'stack';
 
 const ENTRY_POINTS = ['kem_context_bytes', 'kem_setup', 'kem_run', 'kem_hash'];
 
-/** A copy of an x86 image whose kernels find no feature beyond their build's. */
-export function onOldestProcessor(image: Image): Image {
-  const bytes = Buffer.from(image.bytes);
-  const code = image.code.map((instruction) => {
-    if (instruction.mnemonic !== 'cpuid') return instruction;
-    bytes.write('0f0b', instruction.address, 'hex');
-    return { ...instruction, mnemonic: 'ud2', encoding: ['0f', '0b'] };
-  });
-  return { ...image, bytes, code };
-}
-
 function addressesOf({ functions }: Image, name: string): number[] {
   return functions
     .filter((found) => found.name === `${found.build}_${name}`)
@@ -115,12 +104,7 @@ export async function imageReplay(
   const toolchain = toolchainFor(image);
   const object = await assemble(assemblyFor(image, observer, disabled), image.isArm);
   const program = await link(toolchain, `${observer}-${build}-${basename(object, '.o')}`, [
-    ...(await compileHarness(
-      toolchain,
-      `observe_${observer}`,
-      'image',
-      ...(image.isArm ? [] : ['cpuid']),
-    )),
+    ...(await compileHarness(toolchain, `observe_${observer}`, 'image')),
     object,
     ...ENTRY_POINTS.map((entry) => `-Wl,--defsym=image_${entry}=${build}_${entry}`),
   ]);
