@@ -22,6 +22,13 @@
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
 
+/* For a light loop over a Keccak state. In a download, its bytes count for more than its time. */
+#ifdef __wasm__
+#define UNROLL_STATE _Pragma("clang loop unroll_count(5)")
+#else
+#define UNROLL_STATE UNROLL
+#endif
+
 /* Test builds check each stated range. Release builds must not: it would branch on secrets. */
 #ifdef CHECK_RANGES
 #define ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())

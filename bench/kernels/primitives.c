@@ -60,13 +60,13 @@ PROBE(aes_strip) {
   aes_grid grid;
   aes_grid_start_vartime(&grid, &w->aes, w->key, w->set.n);
   for (uint32_t i = 0; i < argument; i++) {
-    aes_grid_rows_vartime(&grid, w->strip, strip_stride(&w->set), i * NBAR % 512);
+    aes_grid_rows_vartime(&grid, w->strip, w->set.n, i * NBAR % 512);
   }
   return 0;
 }
 
 UNIT(strip_times_secret,
-     { frodo_add_dot_products(w->sums, w->strip, strip_stride(&w->set), w->secret, w->set.n); })
+     { frodo_add_dot_products(w->sums, w->strip, w->set.n, w->secret, w->set.n); })
 
 UNIT(secret_times_strip,
-     { frodo_add_combinations(w->sums, w->secret, w->strip, strip_stride(&w->set), w->set.n); })
+     { frodo_add_combinations(w->sums, w->secret, w->strip, w->set.n, w->set.n); })

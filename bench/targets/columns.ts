@@ -16,8 +16,11 @@ export async function loadColumns(notice: (text: string) => void): Promise<Colum
     { name: 'wasm-simd', load: (scheme) => loadKem(scheme, { backend: 'wasm-simd' }) },
   ];
   for (const name of ['avx2', 'avx512vl'] as const) {
-    if (runnableBuilds().includes(name)) {
-      const [copy] = await importOnBuild<[typeof Package]>(name, 'lattice-kem');
+    // The last column is for the best build with AVX-512VL.
+    const build = runnableBuilds().find((one) => one.startsWith(name === 'avx2' ? name : 'avx512'));
+    if (build) {
+      if (build !== name) notice(`The ${name} column runs the ${build} build.`);
+      const [copy] = await importOnBuild<[typeof Package]>(build, 'lattice-kem');
       columns.push({ name, load: (scheme) => copy.loadKem(scheme, { backend: 'native-avx2' }) });
     } else {
       notice(`This processor cannot run the ${name} build, so its column is unmeasured.`);

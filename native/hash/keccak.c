@@ -32,12 +32,12 @@ const uint64_t keccak_round_constants[24] = {
 #if defined(__AVX512VL__)
 NOINLINE void keccak_permute(uint64_t state[25]) {
   words lanes[25];
-  UNROLL
+  UNROLL_STATE
   for (size_t i = 0; i < 25; i++) {
     lanes[i] = (words){state[i]};
   }
   permute_in_variables(lanes);
-  UNROLL
+  UNROLL_STATE
   for (size_t i = 0; i < 25; i++) {
     state[i] = lanes[i][0];
   }
@@ -64,9 +64,25 @@ NOINLINE void keccak_permute(uint64_t state[25]) {
 }
 #endif
 
+NOINLINE void keccak_absorb_block(uint64_t *state, size_t stride, keccak_mode mode,
+                                  const uint8_t *input, size_t length) {
+  size_t rate = keccak_rate(mode), whole = smaller(length, rate) / 8;
+  for (size_t i = 0; i < whole; i++) {
+    state[i * stride] ^= load64(input + 8 * i);
+  }
+  if (length < rate) {
+    uint64_t last = mode >> 8;
+    for (size_t i = length; i > 8 * whole; i--) {
+      last = last << 8 | input[i - 1];
+    }
+    state[whole * stride] ^= last;
+    state[(rate / 8 - 1) * stride] ^= (uint64_t)1 << 63;
+  }
+}
+
 NOINLINE void keccak_absorb(uint64_t state[25], keccak_mode mode, const uint8_t *input,
                             size_t length) {
-  UNROLL
+  UNROLL_STATE
   for (size_t i = 0; i < 25; i++) {
     state[i] = 0;
   }

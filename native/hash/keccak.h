@@ -25,21 +25,8 @@ void keccak_permute(uint64_t state[25]);
  * XORs the next block of input into a state whose words lie `stride` apart. If less than a block is
  * left, it is the last and gets padded.
  */
-INLINE void keccak_absorb_block(uint64_t *state, size_t stride, keccak_mode mode,
-                                const uint8_t *input, size_t length) {
-  size_t rate = keccak_rate(mode), whole = smaller(length, rate) / 8;
-  for (size_t i = 0; i < whole; i++) {
-    state[i * stride] ^= load64(input + 8 * i);
-  }
-  if (length < rate) {
-    uint64_t last = mode >> 8;
-    for (size_t i = length; i > 8 * whole; i--) {
-      last = last << 8 | input[i - 1];
-    }
-    state[whole * stride] ^= last;
-    state[(rate / 8 - 1) * stride] ^= (uint64_t)1 << 63;
-  }
-}
+void keccak_absorb_block(uint64_t *state, size_t stride, keccak_mode mode, const uint8_t *input,
+                         size_t length);
 
 /*
  * Starts a stream. Each `keccak_permute` after this leaves a block of output at the state's start.

@@ -34,12 +34,8 @@ void keccak_permute_lanes(words state[25]) {
 }
 #endif
 
-static uint64_t *lane_words(keccak_batch *batch, size_t lane) {
-  return (uint64_t *)batch->state + lane;
-}
-
 void keccak_batch_start(keccak_batch *batch) {
-  UNROLL
+  UNROLL_STATE
   for (size_t i = 0; i < 25; i++) {
     batch->state[i] = (words){0};
   }
@@ -50,7 +46,7 @@ void keccak_batch_start(keccak_batch *batch) {
   batch->last_ticket = 0;
 }
 
-INLINE void absorb(keccak_job *job, uint64_t *state, size_t stride) {
+static NOINLINE void absorb(keccak_job *job, uint64_t *state, size_t stride) {
   size_t rate = keccak_rate(job->mode);
   keccak_absorb_block(state, stride, job->mode, job->input, job->input_left);
   if (job->input_left < rate) {
@@ -61,57 +57,38 @@ INLINE void absorb(keccak_job *job, uint64_t *state, size_t stride) {
   }
 }
 
-INLINE size_t next_output_length(const keccak_job *job) {
-  return smaller(keccak_rate(job->mode), job->output_left);
-}
-
-/* Returns where the next block of output goes, and counts it as written. */
-INLINE uint8_t *take_output(keccak_job *job) {
-  size_t length = next_output_length(job);
-  job->output += length;
-  job->output_left -= length;
-  return job->output - length;
-}
-
-/* What a job does between two permutations. */
-static void advance(keccak_job *job, uint64_t *state, size_t stride) {
-  if (job->input) {
-    absorb(job, state, stride);
-    return;
-  }
-  size_t length = next_output_length(job);
-  uint8_t *output = take_output(job);
+INLINE void squeeze(keccak_job *job, const uint64_t *state, size_t stride) {
+  size_t length = smaller(keccak_rate(job->mode), job->output_left);
+  uint8_t *output = job->output;
   for (size_t i = 0; i < length / 8; i++) {
     store64(output + 8 * i, state[i * stride]);
   }
+  job->output += length;
+  job->output_left -= length;
 }
 
-/* Lanes with equally long outputs, which is most of them, are copied out with whole vectors. */
+/* What a job does between two permutations. */
+INLINE void advance(keccak_job *job, uint64_t *state, size_t stride) {
+  if (job->input) {
+    absorb(job, state, stride);
+  } else {
+    squeeze(job, state, stride);
+  }
+}
+
 static NOINLINE void step(keccak_batch *batch) {
   keccak_permute_lanes(batch->state);
-  uint8_t discarded[SHAKE128_RATE], *outputs[WORD_LANES];
-  size_t common_length = 0;
-  UNROLL
   for (size_t lane = 0; lane < WORD_LANES; lane++) {
-    keccak_job *job = &batch->jobs[lane];
-    outputs[lane] = discarded;
-    if (!job->output_left) {
-      continue;
-    }
-    if (!job->input && (!common_length || common_length == next_output_length(job))) {
-      common_length = next_output_length(job);
-      outputs[lane] = take_output(job);
-    } else {
-      advance(job, lane_words(batch, lane), WORD_LANES);
+    if (batch->jobs[lane].output_left) {
+      advance(&batch->jobs[lane], lane_words(batch, lane), WORD_LANES);
     }
   }
-  keccak_copy_lanes(outputs, lane_words(batch, 0), WORD_LANES, common_length);
 }
 
 /* One state on its own is faster than all lanes, so a lone job leaves the vector. */
 static void finish_alone(keccak_batch *batch, size_t lane) {
   uint64_t state[25];
-  UNROLL
+  UNROLL_STATE
   for (size_t i = 0; i < 25; i++) {
     state[i] = lane_words(batch, lane)[i * WORD_LANES];
   }
@@ -121,7 +98,7 @@ static void finish_alone(keccak_batch *batch, size_t lane) {
   }
 }
 
-static void finish_lane(keccak_batch *batch, size_t lane) {
+static NOINLINE void finish_lane(keccak_batch *batch, size_t lane) {
   while (batch->jobs[lane].output_left) {
     if (WORD_LANES > 1 && keccak_busy_lanes(batch) == 1) {
       finish_alone(batch, lane);
@@ -131,7 +108,7 @@ static void finish_lane(keccak_batch *batch, size_t lane) {
   }
 }
 
-size_t keccak_free_lane(keccak_batch *batch) {
+static size_t free_lane(keccak_batch *batch) {
   for (;; step(batch)) {
     UNROLL
     for (size_t lane = 0; lane < WORD_LANES; lane++) {
@@ -142,18 +119,27 @@ size_t keccak_free_lane(keccak_batch *batch) {
   }
 }
 
+NOINLINE size_t keccak_start_job(keccak_batch *batch, keccak_mode mode, uint8_t *output,
+                                 size_t output_length, const uint64_t start[25]) {
+  ASSERT(output_length > 0 && output_length % 8 == 0);
+  size_t lane = free_lane(batch);
+  uint64_t *state = lane_words(batch, lane);
+  UNROLL_STATE
+  for (size_t i = 0; i < 25; i++) {
+    state[i * WORD_LANES] = start[i];
+  }
+  batch->jobs[lane] = (keccak_job){NULL, 0, output, output_length, mode, ++batch->last_ticket};
+  return lane;
+}
+
 NOINLINE size_t keccak_submit(keccak_batch *batch, keccak_mode mode, uint8_t *output,
                               size_t output_length, const uint8_t *input, size_t input_length) {
-  ASSERT(input && output_length > 0 && output_length % 8 == 0);
-  size_t lane = keccak_free_lane(batch);
-  uint64_t *state = lane_words(batch, lane);
-  UNROLL
-  for (size_t i = 0; i < 25; i++) {
-    state[i * WORD_LANES] = 0;
-  }
+  static const uint64_t zeros[25];
+  size_t lane = keccak_start_job(batch, mode, output, output_length, zeros);
   keccak_job *job = &batch->jobs[lane];
-  *job = (keccak_job){input, input_length, output, output_length, mode, ++batch->last_ticket};
-  absorb(job, state, WORD_LANES);
+  job->input = input;
+  job->input_left = input_length;
+  absorb(job, lane_words(batch, lane), WORD_LANES);
   return job->ticket;
 }
 

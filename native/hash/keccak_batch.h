@@ -12,39 +12,6 @@
 /* Word i of lane l is the uint64_t at index i * WORD_LANES + l. */
 void keccak_permute_lanes(words state[25]);
 
-/*
- * Copies the first `length` bytes of each lane's state to its own output. `length` is a multiple of
- * 8, and `lanes` is a constant multiple of WORD_LANES.
- */
-INLINE void keccak_copy_lanes(uint8_t *const outputs[], const uint64_t *state, size_t lanes,
-                              size_t length) {
-  size_t i = 0;
-#if WORD_LANES > 1
-  for (; i + WORD_LANES <= length / 8; i += WORD_LANES) {
-    UNROLL
-    for (size_t lane = 0; lane < lanes; lane += 2) {
-      vec even = vec_load_halves(state + i * lanes + lane, 2 * 8 * lanes);
-      vec odd = vec_load_halves(state + (i + 1) * lanes + lane, 2 * 8 * lanes);
-      vec_store(outputs[lane] + 8 * i, vec_zip_low64(even, odd));
-      vec_store(outputs[lane + 1] + 8 * i, vec_zip_high64(even, odd));
-    }
-  }
-#endif
-  for (; i < length / 8; i++) {
-    UNROLL
-    for (size_t lane = 0; lane < lanes; lane++) {
-      store64(outputs[lane] + 8 * i, state[i * lanes + lane]);
-    }
-  }
-}
-
-/* All ones in one lane, and zero in the others. */
-INLINE words keccak_lane_mask(size_t lane) {
-  words mask = {0};
-  ((uint64_t *)&mask)[lane] = ~(uint64_t)0;
-  return mask;
-}
-
 typedef struct {
   const uint8_t *input; /* null once all of it is absorbed */
   size_t input_left;
@@ -60,6 +27,11 @@ typedef struct {
   size_t last_ticket;
 } keccak_batch;
 
+/* The words of one lane, which lie WORD_LANES apart. */
+INLINE uint64_t *lane_words(keccak_batch *batch, size_t lane) {
+  return (uint64_t *)batch->state + lane;
+}
+
 void keccak_batch_start(keccak_batch *batch);
 
 INLINE size_t keccak_busy_lanes(const keccak_batch *batch) {
@@ -71,11 +43,15 @@ INLINE size_t keccak_busy_lanes(const keccak_batch *batch) {
   return count;
 }
 
-/* Advances the jobs until a lane is idle, and returns that lane. */
-size_t keccak_free_lane(keccak_batch *batch);
+/*
+ * Starts a hash whose input is already absorbed into `start`, first advancing the others until a
+ * lane is free. Returns that lane.
+ */
+size_t keccak_start_job(keccak_batch *batch, keccak_mode mode, uint8_t *output,
+                        size_t output_length, const uint64_t start[25]);
 
 /*
- * Starts a hash, first advancing the others until a lane is free, and returns its ticket. An input
+ * Likewise starts a hash of `input`, and returns its ticket. An input
  * shorter than the rate is read at once, so its buffer can be reused. Of a longer one, a block is
  * read now and one after each permutation. `output_length` is a positive multiple of 8.
  */

@@ -1,14 +1,8 @@
-/* Hashes whose inputs differ only in a number, which lets them start with whole vectors. */
+/* Hashes whose inputs differ only in a number. They share one start, and can run eight abreast. */
 #ifndef LATTICE_KECCAK_SERIES_H
 #define LATTICE_KECCAK_SERIES_H
 
 #include "keccak_batch.h"
-
-#ifndef WIDE_LANES
-INLINE bool wide_words_pay(void) {
-  return false;
-}
-#endif
 
 typedef struct {
   keccak_mode mode;
@@ -17,7 +11,6 @@ typedef struct {
   size_t number_offset; /* of its one or two bytes, which must lie within one word */
   size_t output_length; /* a positive multiple of 8 */
   size_t stride;        /* from one output to the next */
-  bool wide;            /* false, or what `wide_words_pay` said */
 } keccak_series;
 
 /*

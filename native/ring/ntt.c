@@ -1,37 +1,36 @@
 #include "ntt.h"
 
-NOINLINE void blocks_to_columns(const ring *r, int16_t *restrict out, const int16_t *restrict in) {
+/* Where a vector has one half, the two directions differ only in their tables, and share code. */
+#if VEC_HALVES == 1
+static NOINLINE
+#else
+INLINE
+#endif
+    void transpose(const ring *r, int16_t *restrict out, const tile_offsets *out_at,
+                   size_t out_step, const int16_t *restrict in, const tile_offsets *in_at,
+                   size_t in_step) {
   for (size_t tile = 0; tile < r->n / (8 * LANES16); tile++) {
-    const int16_t *from = in + r->blocks.tile[tile];
-    int16_t *to = out + r->columns.tile[tile];
+    const int16_t *from = in + in_at->tile[tile];
+    int16_t *to = out + out_at->tile[tile];
     vec v[8];
     UNROLL
     for (size_t i = 0; i < 8; i++) {
-      v[i] = vec_load_halves(from + r->blocks.vector[i], r->half_step);
+      v[i] = vec_load_halves(from + in_at->vector[i], in_step);
     }
     vec_transpose16(v);
     UNROLL
     for (size_t i = 0; i < 8; i++) {
-      vec_store(to + r->columns.vector[i], v[i]);
+      vec_store_halves(to + out_at->vector[i], out_step, v[i]);
     }
   }
 }
 
+NOINLINE void blocks_to_columns(const ring *r, int16_t *restrict out, const int16_t *restrict in) {
+  transpose(r, out, &r->columns, 16, in, &r->blocks, r->half_step);
+}
+
 NOINLINE void columns_to_blocks(const ring *r, int16_t *restrict out, const int16_t *restrict in) {
-  for (size_t tile = 0; tile < r->n / (8 * LANES16); tile++) {
-    const int16_t *from = in + r->columns.tile[tile];
-    int16_t *to = out + r->blocks.tile[tile];
-    vec v[8];
-    UNROLL
-    for (size_t i = 0; i < 8; i++) {
-      v[i] = vec_load(from + r->columns.vector[i]);
-    }
-    vec_transpose16(v);
-    UNROLL
-    for (size_t i = 0; i < 8; i++) {
-      vec_store_halves(to + r->blocks.vector[i], r->half_step, v[i]);
-    }
-  }
+  transpose(r, out, &r->blocks, r->half_step, in, &r->columns, 16);
 }
 
 /* (a, b) becomes (a + w * b, a - w * b). */
@@ -61,7 +60,7 @@ INLINE void run_pass(const ring *r, const ntt_pass *plan, int16_t *out, const in
   const size_t at[4] = {0, pass.far, pass.near, (size_t)pass.far + pass.near};
 
   for (size_t group = pass.first_group; group < pass.first_group + pass.groups; group++) {
-    const ntt_twiddles *w = way == FORWARD ? &r->forward[group] : &r->inverse[group];
+    const ntt_twiddles *w = (way == FORWARD ? r->forward : r->inverse) + group;
     size_t offset = r->group_offset[group];
     for (size_t item = pass.items; item > 0; item--, offset += pass.item_stride) {
       vec x[4];
@@ -140,26 +139,41 @@ static NOINLINE void mix_parts(const ring *r, int16_t *poly, const twiddle *matr
   }
 }
 
+/* Every layer, from coefficients in `in` to column order in `out`. `blocks` is scratch. */
+static NOINLINE void forward_layers(const ring *r, int16_t *out, const int16_t *in,
+                                    int16_t *blocks) {
+  ASSERT(poly_within(r, in, r->field.q));
+  /* The first pass is out of place, which lets its vectors overlap where n = 640 needs it. */
+  for (size_t i = 0; i < r->block_passes; i++, in = blocks) {
+    forward_pass(r, &r->pass[i], blocks, in);
+  }
+  blocks_to_columns(r, out, blocks);
+  for (size_t i = r->block_passes; i < r->passes; i++) {
+    forward_pass(r, &r->pass[i], out, out);
+  }
+}
+
+static NOINLINE void inverse_layers(const ring *r, int16_t *out, int16_t *in, int16_t *blocks) {
+  ASSERT(poly_within(r, in, r->field.q));
+  for (size_t i = r->passes; i-- > r->block_passes;) {
+    inverse_pass(r, &r->pass[i], in, in);
+  }
+  columns_to_blocks(r, blocks, in);
+  for (size_t i = r->block_passes; i-- > 0;) {
+    inverse_pass(r, &r->pass[i], i ? blocks : out, blocks);
+  }
+}
+
 static NOINLINE void forward(const ring *r, int16_t *poly, bool bit_reversed) {
   int16_t *blocks = NEW_POLY(r);
-  const int16_t *in = poly;
-  ASSERT(poly_within(r, poly, r->field.q));
   if (r->parts > 1) {
     mix_parts(r, poly, r->split);
   }
   if (bit_reversed) {
     /* With rows and columns both numbered in reverse, a transposition reverses every index. */
     columns_to_blocks(r, blocks, poly);
-    in = blocks;
   }
-  /* The first pass is out of place, which lets its vectors overlap where n = 640 needs it. */
-  for (size_t i = 0; i < r->block_passes; i++, in = blocks) {
-    forward_pass(r, &r->pass[i], blocks, in);
-  }
-  blocks_to_columns(r, poly, blocks);
-  for (size_t i = r->block_passes; i < r->passes; i++) {
-    forward_pass(r, &r->pass[i], poly, poly);
-  }
+  forward_layers(r, poly, bit_reversed ? blocks : poly, blocks);
 }
 
 void ntt_forward(const ring *r, int16_t *poly) {
@@ -171,16 +185,20 @@ void ntt_forward_noise(const ring *r, int16_t *poly) {
 }
 
 NOINLINE void ntt_inverse(const ring *r, int16_t *poly) {
-  int16_t *blocks = NEW_POLY(r);
-  ASSERT(poly_within(r, poly, r->field.q));
-  for (size_t i = r->passes; i-- > r->block_passes;) {
-    inverse_pass(r, &r->pass[i], poly, poly);
-  }
-  columns_to_blocks(r, blocks, poly);
-  for (size_t i = r->block_passes; i-- > 0;) {
-    inverse_pass(r, &r->pass[i], i ? blocks : poly, blocks);
-  }
+  inverse_layers(r, poly, poly, NEW_POLY(r));
   if (r->parts > 1) {
     mix_parts(r, poly, r->join);
   }
+}
+
+NOINLINE void ntt_forward_fips(const ring *r, int16_t poly[FIPS_N]) {
+  int16_t columns[FIPS_N] ALIGNED;
+  forward_layers(r, columns, poly, poly);
+  columns_to_blocks(r, poly, columns);
+}
+
+NOINLINE void ntt_inverse_fips(const ring *r, int16_t poly[FIPS_N]) {
+  int16_t columns[FIPS_N] ALIGNED;
+  blocks_to_columns(r, columns, poly);
+  inverse_layers(r, poly, columns, poly);
 }

@@ -105,7 +105,7 @@ static NOINLINE void add_schoolbook(vec *sums, const vec *pairs, const vec *diag
 
 /*
  * The same by Karatsuba: the matrix has three distinct quarters, so three half-size products do.
- * Operands double in size; m > 32 comes only as 64 with q = 2017, which leaves room.
+ * Operands double in size; m = 64 comes only with q < 2^12, which leaves room.
  */
 static NOINLINE void add_karatsuba(vec *sums, const vec *pairs, const vec *diagonals, size_t size) {
   ptrdiff_t half = (ptrdiff_t)(size / 2), quarter = (ptrdiff_t)(size / 4);

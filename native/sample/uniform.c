@@ -1,10 +1,11 @@
 #include "uniform.h"
 
-void uniform_setup(uniform *u, const ring *r, uint32_t bits) {
+void uniform_fill(uniform *u, const ring *r, uint32_t bits) {
   u->mod = r->mod;
-  u->bits = bits;
   u->limit = r->field.q * field_quotient(&r->field, 1u << bits);
-  packing_setup(&u->twelve_bits, 12);
+  static const uint8_t two_bytes[16] = {0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11};
+  u->two_bytes = vec_load_repeated(two_bytes);
+  u->to_top = vec_splat32(16 | 1 << 16);
   for (uint32_t accepted = 0; accepted < 256; accepted++) {
     uint16_t *next = u->compact[accepted];
     for (uint32_t rest = accepted; rest; rest &= rest - 1) {
@@ -21,19 +22,20 @@ INLINE int16_t *append(const uniform *u, int16_t *out, vec values, uint32_t acce
   return out + __builtin_popcount(accepted);
 }
 
-static NOINLINE int16_t *accept_twelves(const uniform *u, int16_t *out, const int16_t *end,
-                                        const uint8_t *block) {
-  const packing twelve_bits = u->twelve_bits;
+NOINLINE int16_t *uniform_accept_twelves(const uniform *u, int16_t *out, const int16_t *end,
+                                         const uint8_t *block) {
+  const vec two_bytes = u->two_bytes, to_top = u->to_top;
   const vec limit = vec_splat16((int)u->limit);
   for (size_t i = 0; i < SHAKE128_RATE && out < end; i += 12 * VEC_HALVES) {
-    vec candidates = unpack_vector(twelve_bits, block + i);
+    vec candidates =
+        vec_shr16(vec_mul16(vec_swizzle(vec_load_halves(block + i, 12), two_bytes), to_top), 4);
     out = append(u, out, candidates, vec_sign_bits16(vec_sub16(candidates, limit)));
   }
   return out;
 }
 
-static NOINLINE int16_t *accept_sixteens(const uniform *u, int16_t *out, const int16_t *end,
-                                         const uint8_t *block) {
+NOINLINE int16_t *uniform_accept_sixteens(const uniform *u, int16_t *out, const int16_t *end,
+                                          const uint8_t *block) {
   const modulus mod = u->mod;
   const vec limit = vec_splat16((int)u->limit), top_bit = vec_splat16(0x8000);
   for (size_t i = 0; i < SHAKE128_RATE && out < end; i += VEC_BYTES) {
@@ -49,11 +51,6 @@ static NOINLINE int16_t *accept_sixteens(const uniform *u, int16_t *out, const i
   return out;
 }
 
-INLINE int16_t *accept_block(const uniform *u, int16_t *out, const int16_t *end,
-                             const uint8_t *block) {
-  return u->bits == 12 ? accept_twelves(u, out, end, block) : accept_sixteens(u, out, end, block);
-}
-
 /* What the last vector wrote past the end depends on its width, and keys must not. */
 INLINE void clear_surplus(int16_t *end) {
   vec_store(end, vec_zero());
@@ -66,7 +63,7 @@ NOINLINE void sample_uniform_vartime(const uniform *u, int16_t *out, size_t coun
   int16_t *end = out + count;
   while (out < end) {
     keccak_permute(state);
-    out = accept_block(u, out, end, (const uint8_t *)state);
+    out = u->accept(u, out, end, (const uint8_t *)state);
   }
   clear_surplus(end);
 }
@@ -75,7 +72,7 @@ bool sample_uniform_from_blocks_vartime(const uniform *u, int16_t *out, size_t c
                                         const uint8_t *stream, size_t blocks) {
   int16_t *end = out + count;
   for (size_t block = 0; block < blocks; block++) {
-    out = accept_block(u, out, end, stream + block * SHAKE128_RATE);
+    out = u->accept(u, out, end, stream + block * SHAKE128_RATE);
   }
   clear_surplus(end);
   return out >= end;

@@ -5,22 +5,15 @@
 #ifndef LATTICE_SIMD_AVX512VL_H
 #define LATTICE_SIMD_AVX512VL_H
 
-#include <cpuid.h>
-
-/* Twice the lanes of `words`, in 512 bits. Only a function marked WIDE may compute on them. */
+/*
+ * Twice the lanes of `words`, in 512 bits, for functions marked WIDE. Skylake and Cascade Lake
+ * lower their clock for such vectors, so they are left to the build for IFMA, which those lack.
+ */
+#ifdef __AVX512IFMA__
 #define WIDE_LANES 8
 typedef uint64_t wide_words __attribute__((vector_size(64), aligned(32)));
 #define WIDE __attribute__((min_vector_width(512)))
-
-/*
- * Skylake and Cascade Lake lower their clock for 512-bit vectors. They lack VBMI2, which later
- * processors have. A hypervisor makes this slow, so ask only during setup.
- */
-INLINE bool wide_words_pay(void) {
-  unsigned a, b, c, d;
-  __cpuid_count(7, 0, a, b, c, d);
-  return c & bit_AVX512VBMI2;
-}
+#endif
 
 /* Writing the low part of a register clears the rest of it. The masks can hold comparisons. */
 INLINE void wipe_avx512_registers(void) {

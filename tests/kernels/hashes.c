@@ -49,13 +49,12 @@ PROBE(batches) {
 
 /*
  * Series of every count and of one to three blocks, beside 0 to 4 longer jobs, against the same
- * hashes run alone. An argument of 0 forbids wide words.
+ * hashes run alone.
  */
 PROBE(series) {
   enum { MOST = 18, STRIDE = 416, LONG = 600 };
   static const size_t lengths[] = {8, 136, 192, 408};
   static uint8_t long_input[LONG] = {1, 2, 3}, output[MOST][STRIDE], expected[MOST][STRIDE];
-  const bool wide = argument && wide_words_pay();
   uint16_t numbers[MOST];
   for (size_t trial = 0; trial < 5 * 4 * MOST; trial++) {
     size_t others = trial % 5, length = lengths[trial / 5 % 4], count = 1 + trial / 20;
@@ -74,7 +73,7 @@ PROBE(series) {
     for (size_t job = 0; job < others; job++) {
       keccak_submit(&batch, SHA3_256, digests[job], 32, long_input, LONG - 150 * job);
     }
-    const keccak_series plan = {SHAKE256, input, sizeof input, 34, length, STRIDE, wide};
+    const keccak_series plan = {SHAKE256, input, sizeof input, 34, length, STRIDE};
     keccak_wait(&batch, keccak_submit_series(&batch, &plan, output[0], numbers, count));
     CHECK(!bytes_differ(output[0], expected[0], sizeof output));
     keccak_finish(&batch);

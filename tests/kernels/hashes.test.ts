@@ -32,11 +32,8 @@ describeProbe('tests/kernels/hashes.c', (probe) => {
     expect(probe('batches').value).toBe(0);
   });
 
-  test.each([
-    ['the widest words that pay on this processor', 1],
-    ['no wide words', 0],
-  ])('a series gives what its hashes give alone, with %s', (_, argument) => {
-    expect(probe('series', { argument }).value).toBe(0);
+  test('a series gives what its hashes give alone', () => {
+    expect(probe('series').value).toBe(0);
   });
 
   test('ChaCha20 equals node:crypto', () => {

@@ -1,4 +1,7 @@
-/* A prepared public key is the key and then its hash. A secret key is its own prepared form. */
+/*
+ * The steps bear the names of the specification (draft-longa-cfrg-frodokem). A prepared public key
+ * is the key and then its hash, pkh. A secret key is its own prepared form.
+ */
 #include "frodo_kem.h"
 #include "bytes.h"
 #include "multiply.h"
@@ -22,7 +25,7 @@ typedef struct {
   size_t matrix_offset, hash_offset;
 } frodo_kem;
 
-/* Starts the noise stream, paired with a hash of `hashed`, and samples S from its beginning. */
+/* Starts r = SHAKE(tag || seedSE) beside a hash of `hashed`, and S = SampleMatrix(r). */
 static void sample_secret(const frodo_kem *kem, stream_pair *streams, uint16_t *s, uint8_t tag,
                           const uint8_t *noise_seed, const uint8_t *hashed) {
   uint8_t input[1 + 2 * MAX_SECRET_BYTES];
@@ -35,7 +38,7 @@ static void sample_secret(const frodo_kem *kem, stream_pair *streams, uint16_t *
 }
 
 /*
- * Packs `product` plus the rest of the noise. It goes a chunk at a time, so that the paired hash
+ * Pack(product + SampleMatrix(the rest of r)). It goes a chunk at a time, so that the paired hash
  * can follow: once i bytes are packed, it may read up to `hashed` + i.
  */
 static NOINLINE void pack_with_errors(const frodo_parameters *set, stream_pair *streams,
@@ -53,7 +56,7 @@ static NOINLINE void pack_with_errors(const frodo_parameters *set, stream_pair *
   }
 }
 
-/* Adds the message to the top bits of the entries, lowest bits first. */
+/* Adds Encode(u): the message goes to the top bits of the entries, lowest bits first. */
 static void add_message(const frodo_parameters *set, uint16_t square[SQUARE_ENTRIES],
                         const uint8_t *message) {
   for (size_t i = 0, position = 0; i < SQUARE_ENTRIES; i++) {
@@ -63,7 +66,7 @@ static void add_message(const frodo_parameters *set, uint16_t square[SQUARE_ENTR
   }
 }
 
-/* Rounds each entry to the nearest value that `add_message` could have added. */
+/* Decode: rounds each entry to the nearest value that `add_message` could have added. */
 static void decode_message(const frodo_parameters *set, uint8_t *message,
                            const uint16_t square[SQUARE_ENTRIES]) {
   size_t log_step = set->log_q - set->bits;
@@ -80,20 +83,23 @@ static void decode_message(const frodo_parameters *set, uint8_t *message,
 }
 
 /*
- * Writes a ciphertext and the key k. `coins` is the message and the salt. `streams` is left hashing
- * `hashed`, which is the ciphertext that the shared secret will depend on.
+ * What Encaps does and Decaps repeats: writes a ciphertext and the key k. `coins` is the message u
+ * and the salt, and `table` may be null. `streams` is left hashing `hashed`, which is the ciphertext
+ * that the shared secret will depend on.
  */
 static NOINLINE void encrypt(const frodo_kem *kem, stream_pair *streams, uint8_t *ciphertext,
                              uint8_t *key, const uint8_t *public_key, const uint8_t *key_hash,
                              const frodo_table *table, const uint8_t *coins,
                              const uint8_t *hashed) {
   const frodo_parameters *set = &kem->frodo.set;
+  /* seedSE || k = SHAKE(pkh || u || salt) */
   uint8_t seeds[4 * MAX_SECRET_BYTES];
   copy_bytes(seeds, key_hash, kem->secret);
   copy_bytes(seeds + kem->secret, coins, kem->secret + kem->salt);
   keccak_hash(kem->hash, seeds, kem->noise_seed + kem->secret, seeds, 2 * kem->secret + kem->salt);
   copy_bytes(key, seeds + kem->noise_seed, kem->secret);
 
+  /* B' = S' A + E', and C = S' B + E'' + Encode(u). The errors join them as they are packed. */
   size_t entries = matrix_entries(set), both_entries = entries + SQUARE_ENTRIES;
   uint16_t *s = STACK_ENTRIES(entries), *b = STACK_ENTRIES(both_entries), *c = b + entries;
   sample_secret(kem, streams, s, CIPHERTEXT_NOISE_TAG, seeds, hashed);
@@ -109,6 +115,7 @@ static NOINLINE void encrypt(const frodo_kem *kem, stream_pair *streams, uint8_t
   copy_bytes(ciphertext + kem->ciphertext - kem->salt, coins + kem->secret, kem->salt);
 }
 
+/* The start of Decaps: u' = Decode(C - B' S). */
 static NOINLINE void decrypt(const frodo_parameters *set, uint8_t *message,
                              const uint8_t *ciphertext, const uint16_t *s_transposed) {
   size_t entries = matrix_entries(set);
@@ -126,6 +133,7 @@ static void hash_public_key(const frodo_kem *kem, uint8_t *key_hash, const uint8
   keccak_hash(kem->hash, key_hash, kem->secret, public_key, kem->public_key);
 }
 
+/* KeyGen. The seed is s || seedSE || z, seedA = SHAKE(z), and B = A S + E. */
 static void generate(const void *context, uint8_t *public_key, void *prepared_secret,
                      const uint8_t *seed) {
   const frodo_kem *kem = context;
@@ -150,6 +158,7 @@ static void generate(const void *context, uint8_t *public_key, void *prepared_se
                      public_key + kem->public_key, NULL, 0);
 }
 
+/* Encaps: ss = SHAKE(c1 || c2 || salt || k). */
 static void encapsulate_hashed(const frodo_kem *kem, uint8_t *ciphertext, uint8_t *shared_secret,
                                const uint8_t *public_key, const uint8_t *key_hash,
                                const frodo_table *table, const uint8_t *coins) {
@@ -183,6 +192,7 @@ static kem_status encapsulate_prepared(const void *context, uint8_t *ciphertext,
   return encapsulate_precomputed(context, ciphertext, shared_secret, prepared_public, coins, NULL);
 }
 
+/* Decaps: as Encaps for u', with s in the place of k' unless the ciphertexts match. */
 static kem_status decapsulate_precomputed(const void *context, uint8_t *shared_secret,
                                           const uint8_t *ciphertext, const void *prepared_secret,
                                           const void *table) {

@@ -7,7 +7,6 @@ _Static_assert(AES_GRID_ROWS == NBAR, "A strip has 8 rows.");
 
 typedef struct {
   const frodo_parameters *set;
-  bool wide_keccak;
   uint8_t row_and_seed[2 + SEED_A_BYTES];
   aes_grid grid;
 } generator;
@@ -17,7 +16,6 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
   __builtin_memcpy(seed, seed_a, SEED_A_BYTES);
   declassify(seed, SEED_A_BYTES); /* sent in the public key */
   a->set = &scheme->set;
-  a->wide_keccak = scheme->wide_keccak;
   a->row_and_seed[0] = a->row_and_seed[1] = 0;
   if (!a->set->a_from_shake) {
     aes_grid_start_vartime(&a->grid, &scheme->aes, seed, a->set->n);
@@ -25,14 +23,12 @@ static void start(generator *a, const frodo_scheme *scheme, const uint8_t *seed_
 }
 
 /* Row i is SHAKE128 of i and the seed. */
-static NOINLINE void shake_rows(const generator *a, uint16_t *rows, size_t stride,
-                                size_t first_row) {
+static NOINLINE void shake_rows(const generator *a, uint16_t *rows, size_t first_row) {
   const keccak_series series = {.mode = SHAKE128,
                                 .input = a->row_and_seed,
                                 .input_length = sizeof a->row_and_seed,
                                 .output_length = a->set->n * sizeof *rows,
-                                .stride = stride * sizeof *rows,
-                                .wide = a->wide_keccak};
+                                .stride = a->set->n * sizeof *rows};
   uint16_t numbers[NBAR];
   for (size_t i = 0; i < NBAR; i++) {
     numbers[i] = (uint16_t)(first_row + i);
@@ -44,40 +40,35 @@ static NOINLINE void shake_rows(const generator *a, uint16_t *rows, size_t strid
 }
 
 static void make_strip(const generator *a, uint16_t *strip, size_t first_row) {
-  size_t stride = strip_stride(a->set);
   if (a->set->a_from_shake) {
-    shake_rows(a, strip, stride, first_row);
+    shake_rows(a, strip, first_row);
   } else {
-    aes_grid_rows_vartime(&a->grid, strip, stride, first_row);
+    aes_grid_rows_vartime(&a->grid, strip, a->set->n, first_row);
   }
 }
 
 NOINLINE void frodo_precompute(const void *context, void *memory, const uint8_t *public_key) {
   const frodo_scheme *scheme = context;
   frodo_table *table = memory;
-  size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
-  uint16_t *strip = STACK_ENTRIES(NBAR * stride);
+  size_t n = scheme->set.n;
   generator a;
   start(&a, scheme, public_key);
   copy_bytes(table->seed_a, public_key, SEED_A_BYTES);
   for (size_t row = 0; row < n; row += NBAR) {
-    make_strip(&a, strip, row);
-    for (size_t i = 0; i < NBAR; i++) {
-      copy_bytes(table->entries + (row + i) * n, strip + i * stride, n * sizeof *strip);
-    }
+    make_strip(&a, table->entries + row * n, row);
   }
 }
 
 NOINLINE void frodo_add_a_times_s(const frodo_scheme *scheme, uint16_t *b,
                                   const uint8_t seed_a[SEED_A_BYTES],
                                   const uint16_t *s_transposed) {
-  size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
-  uint16_t *strip = STACK_ENTRIES(NBAR * stride);
+  size_t n = scheme->set.n;
+  uint16_t *strip = STACK_ENTRIES(NBAR * n);
   generator a;
   start(&a, scheme, seed_a);
   for (size_t row = 0; row < n; row += NBAR) {
     make_strip(&a, strip, row);
-    frodo_add_dot_products(b + row * NBAR, strip, stride, s_transposed, n);
+    frodo_add_dot_products(b + row * NBAR, strip, n, s_transposed, n);
   }
 }
 
@@ -90,13 +81,13 @@ void frodo_add_table_times_s(const frodo_scheme *scheme, uint16_t *b, const frod
 
 NOINLINE void frodo_add_s_times_a(const frodo_scheme *scheme, uint16_t *b, const uint16_t *s,
                                   const uint8_t seed_a[SEED_A_BYTES]) {
-  size_t n = scheme->set.n, stride = strip_stride(&scheme->set);
-  uint16_t *strip = STACK_ENTRIES(NBAR * stride);
+  size_t n = scheme->set.n;
+  uint16_t *strip = STACK_ENTRIES(NBAR * n);
   generator a;
   start(&a, scheme, seed_a);
   for (size_t row = 0; row < n; row += NBAR) {
     make_strip(&a, strip, row);
-    frodo_add_combinations(b, s + row, strip, stride, n);
+    frodo_add_combinations(b, s + row, strip, n, n);
   }
 }
 

@@ -1,20 +1,15 @@
 /*
  * Products with the public n x n matrix A. It is used one strip of 8 rows at a time, which comes
- * from the seed (Frodo.Gen) or from a table.
+ * from the seed (the specification's Gen) or from a table.
  */
 #ifndef LATTICE_FRODO_PUBLIC_MATRIX_H
 #define LATTICE_FRODO_PUBLIC_MATRIX_H
 
 #include "scheme.h"
 
-/* Rows of a strip are this far apart. The gap has room for the rest of a SHAKE block. */
-INLINE size_t strip_stride(const frodo_parameters *set) {
-  return (size_t)set->n + 96;
-}
-
 /* The stack that any function here takes for its strip. */
 INLINE size_t strip_bytes(const frodo_parameters *set) {
-  return NBAR * strip_stride(set) * sizeof(uint16_t);
+  return matrix_entries(set) * sizeof(uint16_t);
 }
 
 /* All of A, row by row, and the seed that it came from. */

@@ -26,7 +26,6 @@ typedef struct {
 typedef struct {
   frodo_parameters set;
   aes_engine aes;
-  bool wide_keccak;
 } frodo_scheme;
 
 /* A bound on the stack that an operation needs besides its matrices and one strip of A. */
@@ -37,9 +36,7 @@ typedef struct {
 
 INLINE void frodo_scheme_setup(frodo_scheme *scheme, const uint16_t *parameters) {
   __builtin_memcpy(&scheme->set, parameters, sizeof scheme->set);
-  if (scheme->set.a_from_shake) {
-    scheme->wide_keccak = wide_words_pay();
-  } else {
+  if (!scheme->set.a_from_shake) {
     aes_engine_setup(&scheme->aes);
   }
 }

@@ -7,6 +7,7 @@
 
 #include "hash/keccak_series.h"
 #include "inner_product.h"
+#include "ring/pack.h"
 #include "sample/binomial.h"
 #include "sample/uniform.h"
 
@@ -22,7 +23,6 @@ typedef struct {
   binomial eta1, eta2;
   packing coefficients, u_fields, v_fields;
   size_t rank, vector_bytes, ciphertext_bytes;
-  bool wide_keccak;
 } ml_kem_scheme;
 
 /*
@@ -38,7 +38,7 @@ INLINE size_t ml_kem_public_key_bytes(const ml_kem_scheme *s) {
   return sizeof(ml_kem_public_key) + (s->rank + 1) * s->rank * sizeof(ml_kem_poly);
 }
 
-/* Algorithm 13, K-PKE.KeyGen. Writes the packed key, and all of `key`. 0 <= s_hat < q. */
+/* Writes the packed key, and all of `key`. 0 <= s_hat < q. */
 void k_pke_generate(const ml_kem_scheme *s, uint8_t *packed, ml_kem_public_key *key,
                     ml_kem_poly *s_hat, const uint8_t *d);
 

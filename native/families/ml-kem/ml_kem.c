@@ -22,7 +22,7 @@ INLINE size_t packed_public_bytes(const ml_kem_scheme *s) {
   return s->vector_bytes + SYMMETRIC_BYTES;
 }
 
-void ml_kem_setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
+static void setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   const ml_kem_parameters *p = (const void *)parameters;
   ml_kem_scheme *s = scheme;
   const uint32_t rank = p->rank;
@@ -34,7 +34,6 @@ void ml_kem_setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   packing_setup(&s->coefficients, 12);
   packing_setup(&s->u_fields, p->du);
   packing_setup(&s->v_fields, p->dv);
-  s->wide_keccak = wide_words_pay();
   s->rank = rank;
   s->vector_bytes = rank * ML_KEM_POLY_BYTES;
   s->ciphertext_bytes = (rank * p->du + p->dv) * ML_KEM_N / 8;
@@ -52,15 +51,16 @@ void ml_kem_setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   };
 }
 
-void ml_kem_generate(const void *scheme, uint8_t *public_key, void *prepared, const uint8_t *seed) {
+/* Algorithm 16, ML-KEM.KeyGen_internal. The seed is d and then z. */
+static void generate(const void *scheme, uint8_t *public_key, void *prepared, const uint8_t *seed) {
   const ml_kem_scheme *s = scheme;
   ml_kem_secret_key *secret = prepared;
   k_pke_generate(s, public_key, public_key_of(s, secret), secret->s_hat, seed);
   copy_bytes(secret->z, seed + SYMMETRIC_BYTES, SYMMETRIC_BYTES);
 }
 
-/* The key's hash runs in one lane while the others expand the matrix. */
-NOINLINE kem_status ml_kem_prepare_public(const void *scheme, void *prepared,
+/* Section 7.2's check of ek. H(ek) runs in one lane while the others expand the matrix. */
+static NOINLINE kem_status prepare_public(const void *scheme, void *prepared,
                                           const uint8_t *public_key) {
   ml_kem_public_key *key = prepared;
   keccak_batch batch;
@@ -70,7 +70,8 @@ NOINLINE kem_status ml_kem_prepare_public(const void *scheme, void *prepared,
   return k_pke_read_public(scheme, &batch, key, public_key) ? KEM_OK : KEM_PUBLIC_KEY_UNREDUCED;
 }
 
-kem_status ml_kem_prepare_secret(const void *scheme, void *prepared, const uint8_t *secret_key) {
+/* Section 7.3's hash check of dk, and beyond the standard a modulus check of both vectors. */
+static kem_status prepare_secret(const void *scheme, void *prepared, const uint8_t *secret_key) {
   const ml_kem_scheme *s = scheme;
   ml_kem_secret_key *secret = prepared;
   ml_kem_public_key *key = public_key_of(s, secret);
@@ -79,7 +80,7 @@ kem_status ml_kem_prepare_secret(const void *scheme, void *prepared, const uint8
   copy_bytes(public_key, secret_key + s->vector_bytes, length + SYMMETRIC_BYTES);
   declassify(public_key, length + SYMMETRIC_BYTES); /* the public key and its hash */
 
-  kem_status status = ml_kem_prepare_public(s, key, public_key);
+  kem_status status = prepare_public(s, key, public_key);
   if (bytes_differ(key->hash, public_key + length, SYMMETRIC_BYTES)) {
     return KEM_SECRET_KEY_HASH_MISMATCH;
   }
@@ -90,7 +91,8 @@ kem_status ml_kem_prepare_secret(const void *scheme, void *prepared, const uint8
   return status || unreduced ? KEM_SECRET_KEY_UNREDUCED : KEM_OK;
 }
 
-void ml_kem_export_secret(const void *scheme, uint8_t *secret_key, const void *prepared) {
+/* dk = ByteEncode_12(s_hat) || ek || H(ek) || z */
+static void export_secret(const void *scheme, uint8_t *secret_key, const void *prepared) {
   const ml_kem_scheme *s = scheme;
   const ml_kem_secret_key *secret = prepared;
   const ml_kem_public_key *key = public_key_of(s, secret);
@@ -101,11 +103,14 @@ void ml_kem_export_secret(const void *scheme, uint8_t *secret_key, const void *p
   copy_bytes(hash + SYMMETRIC_BYTES, secret->z, SYMMETRIC_BYTES);
 }
 
-void ml_kem_export_public(const void *scheme, uint8_t *public_key, const void *prepared) {
+static void export_public(const void *scheme, uint8_t *public_key, const void *prepared) {
   k_pke_write_public(scheme, public_key, public_key_of(scheme, prepared));
 }
 
-/* Encrypts with coins that derive from the message, so that the receiver can repeat it. */
+/*
+ * Algorithm 17, ML-KEM.Encaps_internal, which decapsulation repeats: (K, r) = G(m || H(ek)), and
+ * c = K-PKE.Encrypt(ek, m, r).
+ */
 static NOINLINE void seal(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                           uint8_t *shared_secret, const ml_kem_public_key *key,
                           const uint8_t *message) {
@@ -117,7 +122,7 @@ static NOINLINE void seal(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *
   k_pke_encrypt(s, batch, ciphertext, key, message, bytes + SYMMETRIC_BYTES);
 }
 
-NOINLINE kem_status ml_kem_encapsulate_prepared(const void *scheme, uint8_t *ciphertext,
+static NOINLINE kem_status encapsulate_prepared(const void *scheme, uint8_t *ciphertext,
                                                 uint8_t *shared_secret, const void *prepared,
                                                 const uint8_t *coins) {
   keccak_batch batch;
@@ -126,15 +131,15 @@ NOINLINE kem_status ml_kem_encapsulate_prepared(const void *scheme, uint8_t *cip
   return KEM_OK;
 }
 
-kem_status ml_kem_encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
+static kem_status encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t *shared_secret,
                               const uint8_t *public_key, const uint8_t *coins) {
   uint8_t *key = STACK_ARRAY(uint8_t, ml_kem_public_key_bytes(scheme));
-  kem_status status = ml_kem_prepare_public(scheme, key, public_key);
-  return status ? status
-                : ml_kem_encapsulate_prepared(scheme, ciphertext, shared_secret, key, coins);
+  kem_status status = prepare_public(scheme, key, public_key);
+  return status ? status : encapsulate_prepared(scheme, ciphertext, shared_secret, key, coins);
 }
 
-kem_status ml_kem_decapsulate(const void *scheme, uint8_t *shared_secret, const uint8_t *ciphertext,
+/* Algorithm 18, ML-KEM.Decaps_internal. */
+static kem_status decapsulate(const void *scheme, uint8_t *shared_secret, const uint8_t *ciphertext,
                               const void *prepared) {
   const ml_kem_scheme *s = scheme;
   const ml_kem_secret_key *secret = prepared;
@@ -144,7 +149,7 @@ kem_status ml_kem_decapsulate(const void *scheme, uint8_t *shared_secret, const 
   uint8_t *expected = z_and_ciphertext + SYMMETRIC_BYTES + length;
   k_pke_decrypt(s, message, ciphertext, secret->s_hat);
 
-  /* The rejection secret is hashed in one lane while the others serve the re-encryption. */
+  /* K_bar = J(z || c) is hashed in one lane while the others serve the re-encryption. */
   copy_bytes(z_and_ciphertext, secret->z, SYMMETRIC_BYTES);
   copy_bytes(z_and_ciphertext + SYMMETRIC_BYTES, ciphertext, length);
   keccak_batch batch;
@@ -152,7 +157,21 @@ kem_status ml_kem_decapsulate(const void *scheme, uint8_t *shared_secret, const 
   keccak_submit(&batch, SHAKE256, rejection_secret, SYMMETRIC_BYTES, z_and_ciphertext,
                 SYMMETRIC_BYTES + length);
   seal(s, &batch, expected, shared_secret, public_key_of(s, secret), message);
+  /* Implicit rejection: K_bar takes the place of K' unless c = c'. */
   copy_bytes_if(bytes_differ(ciphertext, expected, length), shared_secret, rejection_secret,
                 SYMMETRIC_BYTES);
   return KEM_OK;
 }
+
+const kem_construction ml_kem_construction = {
+    .scheme_bytes = sizeof(ml_kem_scheme),
+    .setup = setup,
+    .generate = generate,
+    .prepare_public = prepare_public,
+    .prepare_secret = prepare_secret,
+    .export_secret = export_secret,
+    .export_public = export_public,
+    .encapsulate = encapsulate,
+    .encapsulate_prepared = encapsulate_prepared,
+    .decapsulate = decapsulate,
+};

@@ -40,7 +40,6 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
   s->code = code;
   s->cca = p->cca;
   s->compresses_u = p->du;
-  s->wide_keccak = wide_words_pay();
   s->kappa = kappa;
   s->poly_bytes = packed_bytes(&s->coefficients, n);
   s->public_key_bytes = s->poly_bytes + RHO_BYTES;
@@ -51,6 +50,8 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
          noise = binomial_bytes(&s->secret_noise, n) + 2 * binomial_bytes(&s->error_noise, n);
   size_t deepest_call =
       poly + (product_stack_bytes(&s->ring) > poly ? product_stack_bytes(&s->ring) : poly);
+  /* Encryption's caller holds a public key, or in a CCA decapsulation two ciphertexts. */
+  size_t held = 2 * (s->cca && s->encryption_bytes > poly ? s->encryption_bytes : poly);
   *sizes = (kem_sizes){
       .seed = s->cca ? 2 * kappa : kappa,
       .coins = kappa,
@@ -60,10 +61,11 @@ void ring_kem_setup(ring_scheme *s, kem_sizes *sizes, const uint16_t *parameters
       .shared_secret = kappa,
       .prepared_public = ring_public_key_bytes(s),
       .prepared_secret = poly + (s->cca ? MAX_KAPPA + ring_public_key_bytes(s) : 0),
-      .stack = 7168 + 5 * poly + (noise > deepest_call ? noise : deepest_call),
+      .stack = 7168 + held + 3 * poly + (noise > deepest_call ? noise : deepest_call),
   };
 }
 
+/* Key generation in both forms. A CCA seed is d and then z, and its key keeps the hash of pk. */
 void ring_kem_generate(const void *scheme, uint8_t *public_key, void *prepared,
                        const uint8_t *seed) {
   const ring_scheme *s = scheme;
@@ -128,6 +130,7 @@ void ring_kem_export_public(const void *scheme, uint8_t *public_key, const void 
   }
 }
 
+/* CPA encapsulation: the coins give a message and sigma, and the secret is the message's hash. */
 static void encapsulate_cpa(const ring_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                             uint8_t *shared_secret, const ring_public_key *key,
                             const uint8_t *coins) {
@@ -137,7 +140,7 @@ static void encapsulate_cpa(const ring_scheme *s, keccak_batch *batch, uint8_t *
   role_hash(s, shared_secret, s->kappa, ROLE_CPA_SECRET, message_and_sigma, s->kappa);
 }
 
-/* Encrypts with coins that derive from the message, so that the receiver can repeat it. */
+/* K, sigma and the tag derive from the message, so that the receiver can repeat it. */
 static void seal(const ring_scheme *s, keccak_batch *batch, uint8_t *ciphertext, uint8_t *pre_key,
                  const ring_public_key *key, const uint8_t *message) {
   const size_t kappa = s->kappa;
@@ -150,6 +153,7 @@ static void seal(const ring_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
   copy_bytes(ciphertext + s->encryption_bytes, derived + 2 * kappa, TAG_BYTES);
 }
 
+/* CCA encapsulation: the secret is the hash of K and of the ciphertext's hash. */
 static void encapsulate_cca(const ring_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                             uint8_t *shared_secret, const ring_public_key *key,
                             const uint8_t *coins) {
@@ -180,6 +184,7 @@ kem_status ring_kem_encapsulate(const void *scheme, uint8_t *ciphertext, uint8_t
                 : ring_kem_encapsulate_prepared(scheme, ciphertext, shared_secret, key, coins);
 }
 
+/* CCA decapsulation: seal again, and put z in K's place unless every byte matches. */
 static NOINLINE void decapsulate_cca(const ring_scheme *s, uint8_t *shared_secret,
                                      const uint8_t *ciphertext, const void *prepared,
                                      const uint8_t *message) {

@@ -26,12 +26,11 @@ static NOINLINE void hash_streams(const ring_scheme *s, keccak_batch *batch, uin
                                 .input_length = sizeof input,
                                 .number_offset = RHO_BYTES,
                                 .output_length = SHAKE128_RATE,
-                                .stride = SHAKE128_RATE,
-                                .wide = s->wide_keccak};
+                                .stride = SHAKE128_RATE};
   keccak_submit_series(batch, &series, streams, numbers, stream_count(s));
 }
 
-/* One block nearly always fills a stream. If not, that stream is hashed again on its own. */
+/* a_hat = uniform(rho). One block nearly always fills a stream; if not, it is hashed again. */
 static NOINLINE void sample_a_vartime(const ring_scheme *s, ring_public_key *key,
                                       const uint8_t *streams) {
   const ring *r = &s->ring;
@@ -55,7 +54,7 @@ static const binomial *noise_for(const ring_scheme *s, size_t nonce) {
   return nonce ? &s->error_noise : &s->secret_noise;
 }
 
-/* Polynomial 0 is the secret and the others are errors. Finishes the batch. */
+/* noise(sigma, nonce, eta). Nonce 0 is the secret's, the others errors'. Finishes the batch. */
 static NOINLINE void sample_noise(const ring_scheme *s, keccak_batch *batch, int16_t *const polys[],
                                   size_t count, const uint8_t *sigma) {
   const size_t n = s->ring.n;
@@ -78,8 +77,7 @@ static NOINLINE void sample_noise(const ring_scheme *s, keccak_batch *batch, int
                                 .input_length = length + 2,
                                 .number_offset = length,
                                 .output_length = NOISE_PIECE_BYTES,
-                                .stride = NOISE_PIECE_BYTES,
-                                .wide = s->wide_keccak};
+                                .stride = NOISE_PIECE_BYTES};
   keccak_submit_series(batch, &series, random, numbers, pieces);
   keccak_finish(batch);
 
@@ -89,6 +87,7 @@ static NOINLINE void sample_noise(const ring_scheme *s, keccak_batch *batch, int
   }
 }
 
+/* keys(d), where d is the seed. */
 NOINLINE void pke_generate(const ring_scheme *s, ring_public_key *key, int16_t *s_hat,
                            const uint8_t *seed) {
   const ring *r = &s->ring;
@@ -104,6 +103,7 @@ NOINLINE void pke_generate(const ring_scheme *s, ring_public_key *key, int16_t *
   sample_noise(s, &batch, (int16_t *[]){s_hat, e_hat}, 2, seeds + RHO_BYTES);
   sample_a_vartime(s, key, streams);
 
+  /* b_hat = a_hat * NTT(s) + NTT(e) */
   ntt_forward_noise(r, s_hat);
   ntt_forward_noise(r, e_hat);
   ring_multiply(r, &s->product, b_hat, a_hat, s_hat);
@@ -160,6 +160,7 @@ static void read_compressed(const ring *r, const packing *fields, int16_t *poly,
   poly_decompress(r, poly, fields->bits);
 }
 
+/* encrypt(mu, sigma), where mu is the message. */
 NOINLINE void pke_encrypt(const ring_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                           const ring_public_key *key, const uint8_t *message,
                           const uint8_t *sigma) {
@@ -169,6 +170,7 @@ NOINLINE void pke_encrypt(const ring_scheme *s, keccak_batch *batch, uint8_t *ci
   sample_noise(s, batch, (int16_t *[]){t_hat, u, v}, 3, sigma); /* u and v start as their errors */
   ntt_forward_noise(r, t_hat);
 
+  /* u = a * t + e', which is sent either compressed or transformed. */
   int16_t *product = NEW_POLY(r);
   ring_multiply(r, &s->product, product, a_hat, t_hat);
   if (s->compresses_u) {
@@ -181,6 +183,7 @@ NOINLINE void pke_encrypt(const ring_scheme *s, keccak_batch *batch, uint8_t *ci
     pke_write_poly(s, ciphertext, u);
   }
 
+  /* v = NTT^-1(b_hat * t_hat) + e'' + encode(mu) */
   ring_multiply(r, &s->product, product, b_hat, t_hat);
   ntt_inverse(r, product);
   poly_add(r, v, product);
@@ -188,6 +191,7 @@ NOINLINE void pke_encrypt(const ring_scheme *s, keccak_batch *batch, uint8_t *ci
   write_compressed(r, &s->v_fields, ciphertext + s->u_bytes, v);
 }
 
+/* decrypt: mu = decode(NTT^-1(s_hat * u_hat) - v). */
 NOINLINE void pke_decrypt(const ring_scheme *s, uint8_t *message, const uint8_t *ciphertext,
                           const int16_t *s_hat) {
   const ring *r = &s->ring;

@@ -1,5 +1,6 @@
 /*
- * Ring-LWE encryption, which both forms of the KEM wrap. The functions that take a batch add their
+ * Ring-LWE encryption, which both forms of the KEM wrap: the CPA-PKE of NewHope's NIST submission,
+ * with its steps named as in docs/reference/formats.md. The functions that take a batch add their
  * hashes to whatever it is running, and finish it.
  */
 #ifndef LATTICE_RING_PKE_H

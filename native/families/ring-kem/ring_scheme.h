@@ -3,6 +3,7 @@
 #define LATTICE_RING_SCHEME_H
 
 #include "hash/keccak_series.h"
+#include "ring/pack.h"
 #include "ring/product.h"
 #include "sample/binomial.h"
 #include "sample/uniform.h"
@@ -22,7 +23,7 @@ typedef struct {
   binomial secret_noise, error_noise;
   packing coefficients, u_fields, v_fields;
   message_code code;
-  bool cca, compresses_u, wide_keccak;
+  bool cca, compresses_u;
   uint8_t domain; /* follows the role in each hash; 0 in the NIST format, which has none */
   size_t kappa, poly_bytes, public_key_bytes, u_bytes, encryption_bytes;
 } ring_scheme;
