@@ -26,10 +26,10 @@ static NOINLINE void make_addend(addend *out, const points *p, const base_table 
 }
 
 /*
- * Adds q to p, given the product of their z. The formula is that of RFC 8032, 5.1.4, which holds
- * for all points, equal ones too.
+ * Adds q to p, whose z has already been multiplied by q's. The formula is that of RFC 8032, 5.1.4,
+ * which holds for all points, equal ones too.
  */
-static NOINLINE void add_addend(points *p, const addend *q, const quad *z_product) {
+static NOINLINE void add_addend(points *p, const addend *q) {
   quad a, b, c, e, f, g, h;
   quad_add_subtract(&b, &a, &p->y, &p->x);
   quad_multiply(&c, &p->t, &q->scaled_t);
@@ -37,7 +37,7 @@ static NOINLINE void add_addend(points *p, const addend *q, const quad *z_produc
   quad_multiply(&b, &b, &q->sum);
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    g.limb[i] = z_product->limb[i] + z_product->limb[i];
+    g.limb[i] = p->z.limb[i] + p->z.limb[i];
   }
   quad_add_subtract(&g, &f, &g, &c); /* sizes 3 and 4 */
   quad_add_subtract(&h, &e, &b, &a); /* sizes 2 and 3 */
@@ -50,42 +50,61 @@ static NOINLINE void add_addend(points *p, const addend *q, const quad *z_produc
 /* q may be p. */
 static NOINLINE void add_points(points *p, const points *q, const base_table *table) {
   addend prepared;
-  quad z_product;
   make_addend(&prepared, q, table);
-  quad_multiply(&z_product, &p->z, &q->z);
-  add_addend(p, &prepared, &z_product);
+  quad_multiply(&p->z, &p->z, &q->z);
+  add_addend(p, &prepared);
+}
+
+static NOINLINE void store(stored_quad *out, const quad *a) {
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    *(stored_limbs *)out->limb[i] = __builtin_convertvector(a->limb[i], stored_limbs);
+  }
+}
+
+static NOINLINE void multiply_stored(quad *out, const quad *a, const stored_quad *b) {
+  quad loaded;
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    loaded.limb[i] = load_lanes(b->limb[i]);
+  }
+  quad_multiply(out, a, &loaded);
 }
 
 /* Stores the first multiples of `unit`, and then advances it to the next window. */
 static NOINLINE void fill_round(base_table *table, int round, points *unit) {
-  points multiples[WINDOW_MULTIPLES], sum;
-  quad z_before[WINDOW_MULTIPLES], z_all;
+  stored_quad(*parts)[WINDOW_MULTIPLES] = table->multiples[round];
+  stored_quad z[WINDOW_MULTIPLES], z_before[WINDOW_MULTIPLES];
+  points sum;
+  quad z_all;
+  addend entry;
   copy_bytes(&sum, unit, sizeof sum);
   quad_set_small(&z_all, 1);
   for (int m = 0; m < WINDOW_MULTIPLES; m++) {
-    copy_bytes(&multiples[m], &sum, sizeof sum);
-    copy_bytes(&z_before[m], &z_all, sizeof z_all);
+    make_addend(&entry, &sum, table);
+    store(&parts[0][m], &entry.sum);
+    store(&parts[1][m], &entry.difference);
+    store(&parts[2][m], &entry.scaled_t);
+    store(&z[m], &sum.z);
+    store(&z_before[m], &z_all);
     quad_multiply(&z_all, &z_all, &sum.z);
-    add_points(&sum, m == WINDOW_MULTIPLES - 1 ? &sum : unit, table);
+
+    /* The next multiple is `unit` plus this one. The next unit is twice the last. */
+    if (m < WINDOW_MULTIPLES - 1) {
+      copy_bytes(&sum, unit, sizeof sum);
+    }
+    multiply_stored(&sum.z, &sum.z, &z[m]);
+    add_addend(&sum, &entry);
   }
   copy_bytes(unit, &sum, sizeof sum);
 
   /* One inversion serves all: the inverse of a product of z sheds them one by one. */
   quad_invert(&z_all, &z_all);
   for (int m = WINDOW_MULTIPLES - 1; m >= 0; m--) {
-    points *p = &multiples[m];
-    quad z_inverse;
-    quad_multiply(&z_inverse, &z_all, &z_before[m]);
-    quad_multiply(&z_all, &z_all, &p->z);
-    addend entry;
-    make_addend(&entry, p, table);
-    quad *parts[3] = {&entry.sum, &entry.difference, &entry.scaled_t};
+    quad z_inverse, divided;
+    multiply_stored(&z_inverse, &z_all, &z_before[m]);
+    multiply_stored(&z_all, &z_all, &z[m]);
     for (int part = 0; part < 3; part++) {
-      quad_multiply(parts[part], parts[part], &z_inverse);
-      for (int i = 0; i < FIELD_LIMBS; i++) {
-        *(stored_limbs *)table->multiples[round][part][m].limb[i] =
-            __builtin_convertvector(parts[part]->limb[i], stored_limbs);
-      }
+      multiply_stored(&divided, &z_inverse, &parts[part][m]);
+      store(&parts[part][m], &divided);
     }
   }
 }
@@ -212,7 +231,7 @@ NOINLINE void base_multiply(quad *result, const base_table *table, const number 
   for (int round = 0; round < WINDOW_ROUNDS; round++) {
     addend entry;
     look_up(&entry, table, round, scalar);
-    add_addend(&total, &entry, &total.z);
+    add_addend(&total, &entry);
   }
   for (int distance = 1; distance <= 2; distance++) {
     points other;

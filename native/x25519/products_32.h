@@ -125,6 +125,7 @@ NOINLINE void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
   join_chains(out, &c);
 }
 
+#if GROUP_LANES != 2 /* step_in_pairs.h has its own way */
 /* The products are small, so one carry from each limb is enough. */
 NOINLINE void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   assert_size(a, 4);
@@ -137,5 +138,6 @@ NOINLINE void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_
   }
   out[0] += carry;
 }
+#endif
 
 #endif

@@ -6,8 +6,8 @@
 
 #define X25519_BYTES 32
 
-/* At least the stack that any function below uses. */
-#define X25519_STACK_BYTES 10240
+/* At least the stack that any function below uses on any target. Filling a table takes most. */
+#define X25519_STACK_BYTES 16384
 
 /* Tabulates the base point. */
 void base_table_fill(base_table *table);

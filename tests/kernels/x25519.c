@@ -119,10 +119,12 @@ static NOINLINE uintptr_t paint_stack(void) {
 
 /* The deepest function reaches into the stated bound, and not past it. */
 PROBE(stack_bound) {
+  static const uint8_t base[32] = {9};
   exchange *e = (exchange *)buffer;
   base_table_fill(&table);
   const volatile uint8_t *area = (const uint8_t *)paint_stack();
-  x25519_ephemeral(&table, e->public_key, e->shared, e->scalar, e->point);
+  x25519_precompute(&peer_table, base);
+  x25519_ephemeral(&table, e->public_key, e->shared, e->scalar, base);
   size_t untouched = 0;
   while (untouched < 2 * X25519_STACK_BYTES && area[untouched] == PAINT) {
     untouched++;
