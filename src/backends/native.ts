@@ -22,11 +22,9 @@ interface AddonLoader {
 }
 
 interface Builtins {
-  'node:fs': { readFileSync(path: string): Uint8Array };
+  'node:fs': { existsSync(path: string): boolean; readFileSync(path: string): Uint8Array };
   'node:v8': { startupSnapshot?: { isBuildingSnapshot(): boolean } };
-  'node:crypto': {
-    createHash(name: 'sha256'): { update(bytes: Uint8Array): { digest(as: 'hex'): string } };
-  };
+  'node:crypto': { hash(name: 'sha256', bytes: Uint8Array): string };
 }
 
 interface DenoGlobal {
@@ -62,10 +60,13 @@ function requirePermissions(path: string): void {
  */
 function requireIntact(runtime: AddonLoader, path: string): void {
   if (!runtime.getBuiltinModule) return;
-  const { readFileSync } = runtime.getBuiltinModule('node:fs');
-  const [file, expected] = [readFileSync(path), readFileSync(`${path}.sha256`)];
-  const hash = runtime.getBuiltinModule('node:crypto').createHash('sha256');
-  if (!String(expected).startsWith(hash.update(file).digest('hex'))) {
+  const { existsSync, readFileSync } = runtime.getBuiltinModule('node:fs');
+  if (!existsSync(path)) {
+    throw new Error(`none is installed for ${runtime.platform} on ${runtime.arch}, at ${path}`);
+  }
+  // A first random draw loads nearly all of node:crypto anyway.
+  const digest = runtime.getBuiltinModule('node:crypto').hash('sha256', readFileSync(path));
+  if (!String(readFileSync(`${path}.sha256`)).startsWith(digest)) {
     throw new Error(`${path} is damaged; reinstall the package`);
   }
 }

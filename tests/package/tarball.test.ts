@@ -116,6 +116,13 @@ describe.skipIf(!haveAddon)('WebAssembly takes over silently', () => {
     expect(await project.node('attempt.mjs', fastest)).toEqual(unavailable(/damaged; reinstall/));
   });
 
+  test.skipIf(!process.getBuiltinModule)('on a platform that has no addon', async () => {
+    project.write('mac.cjs', "Object.defineProperty(process, 'platform', { value: 'darwin' });");
+    const attempt = ['--require', './mac.cjs', 'attempt.mjs'];
+    expect(await project.node(...attempt)).toEqual(works('wasm-simd'));
+    expect(await project.node(...attempt, fastest)).toEqual(unavailable(/none .* for darwin on/));
+  });
+
   test('under --no-addons', async () => {
     expect(await project.node('--no-addons', 'attempt.mjs')).toEqual(works('wasm-simd'));
   });
