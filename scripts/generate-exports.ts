@@ -1,6 +1,6 @@
 // Rewrites `exports` and `typesVersions` in package.json from the files in src/entries/.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { ENTRIES, fromRoot } from './lib/paths.js';
+import { DOORWAY, ENTRIES, fromRoot } from './lib/paths.js';
 
 const declarations = (folder: string, name: string) => `./dist/${folder}/entries/${name}.d.ts`;
 
@@ -8,12 +8,12 @@ const declarations = (folder: string, name: string) => `./dist/${folder}/entries
 function conditions(name: string): object {
   return {
     types: { require: declarations('types-cjs', name), default: declarations('types', name) },
-    workerd: `./dist/workerd/${name}.js`,
-    'edge-light': `./dist/edge-light/${name}.js`,
-    module: `./dist/web/${name}.js`,
-    require: `./dist/node/${name}.cjs`,
-    node: `./dist/node/${name}.js`,
-    default: `./dist/web/${name}.js`,
+    workerd: `./dist/${DOORWAY}/workerd/${name}.js`,
+    'edge-light': `./dist/${DOORWAY}/edge-light/${name}.js`,
+    module: `./dist/${DOORWAY}/web/${name}.js`,
+    require: `./dist/${DOORWAY}/node/${name}.cjs`,
+    node: `./dist/${DOORWAY}/node/${name}.js`,
+    default: `./dist/${DOORWAY}/web/${name}.js`,
   };
 }
 

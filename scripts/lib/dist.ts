@@ -1,18 +1,10 @@
 // Builds dist/: JavaScript for each kind of runtime, the WebAssembly modules, and the declarations.
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
 import { bundleCommand, bundleUnits, moduleLiteral, TARGET } from './bundle-units.js';
 import { declarations } from './declarations.js';
-import { fromRoot } from './paths.js';
+import { DOORWAY, ENTRIES, fromRoot } from './paths.js';
 
 /** What src/backends/native.ts calls `SCRIPT_DIRECTORY`. Node has `import.meta.dirname` from 20.11. */
 const DIRECTORY = {
@@ -45,17 +37,18 @@ function writeModules(): void {
   for (const file of readdirSync(fromRoot('wasm')).filter((name) => name.endsWith('.wasm'))) {
     const literal = moduleLiteral(fromRoot('wasm', file));
     const stem = `wasm/${basename(file, '.wasm')}`;
-    write(
-      `${stem}.js`,
-      `export default ${literal};
-`,
-    );
-    write(
-      `${stem}.cjs`,
-      `module.exports = ${literal};
-`,
-    );
+    write(`${stem}.js`, `export default ${literal};\n`);
+    write(`${stem}.cjs`, `module.exports = ${literal};\n`);
     cpSync(fromRoot('wasm', file), fromRoot('dist/wasm', file));
+  }
+}
+
+function writeDoorway(): void {
+  for (const name of ENTRIES) {
+    for (const folder of ['node', 'web', 'workerd', 'edge-light']) {
+      write(`${DOORWAY}/${folder}/${name}.js`, `export * from '../../${folder}/${name}.js';\n`);
+    }
+    write(`${DOORWAY}/node/${name}.cjs`, `module.exports = require('../../node/${name}.cjs');\n`);
   }
 }
 
@@ -67,7 +60,7 @@ export async function buildDist(): Promise<void> {
     bundleUnits({ addon: false, moduleExtension: '.wasm' }),
     bundleUnits({ addon: false, moduleExtension: '.wasm?module' }),
     declarations(),
-    existsSync(fromRoot('src/cli/main.ts')) ? bundleCommand() : '',
+    bundleCommand(),
   ]);
   rmSync(fromRoot('dist'), { recursive: true, force: true });
   writeModules();
@@ -77,9 +70,10 @@ export async function buildDist(): Promise<void> {
   }
   write('node/cli.js', `#!/usr/bin/env node\n${command}`);
   chmodSync(fromRoot('dist/node/cli.js'), 0o755);
-  for (const [name, code] of web) write(`web/${name}.js`, code);
-  for (const [name, code] of workerd) write(`workerd/${name}.js`, code);
-  for (const [name, code] of edge) write(`edge-light/${name}.js`, code);
+  for (const [folder, units] of Object.entries({ web, workerd, 'edge-light': edge })) {
+    for (const [name, code] of units) write(`${folder}/${name}.js`, code);
+  }
+  writeDoorway();
   for (const [path, text] of types) {
     write(`types/${path}`, text);
     write(`types-cjs/${path}`, text);

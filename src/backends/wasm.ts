@@ -5,7 +5,6 @@ import { moduleBytes } from './module-text.js';
 import type { ShippedModule, WasmImport } from './shipped.js';
 import { createHost, type Exports } from './wasm-host.js';
 
-export type { WasmImport };
 export type WasmBackend = 'wasm-simd' | 'wasm';
 
 export function unavailable(message: string, cause?: unknown): KemError {

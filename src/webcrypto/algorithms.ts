@@ -1,5 +1,5 @@
 // The draft's six KEMs: the schemes whose rows give a JWK name and an HPKE id.
-import type { WasmImport } from '../backends/wasm.js';
+import type { WasmImport } from '../backends/shipped.js';
 import type { Family, Uses } from '../families/definition.js';
 import { hybridFamily } from '../families/hybrid.js';
 import { mlKemFamily } from '../families/ml-kem.js';
