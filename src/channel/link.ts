@@ -1,5 +1,6 @@
 import { asBytes } from '../bytes.js';
 import { describeType, KemError } from '../errors.js';
+import { discard } from '../platform/discard.js';
 import { MAX_FRAME_BYTES } from './cipher-state.js';
 import { Fifo, holdingCost } from './fifo.js';
 import { openTransport } from './transports/select.js';
@@ -103,6 +104,11 @@ export class Link {
       if (this.ending) throw this.ending;
       await this.#readable.wait();
     }
+  }
+
+  /** Frees a received frame that is done with. */
+  discard(frame: Uint8Array): void {
+    if (this.#transport.ownsFrames) discard(frame);
   }
 
   /** Waits for the transport to open, writes, calls `written`, and waits until it can take more. */

@@ -154,6 +154,7 @@ export class OpenChannel {
       const frame = await this.#link.receive();
       if (this.#hasPeerClosed && !flow) continue;
       const record = await openRecord(this.#session.receiving, frame);
+      this.#link.discard(frame);
       if (this.#isOver) return;
       if (flow?.readControl(record)) {
         this.#confirm(flow.acknowledged);

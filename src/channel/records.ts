@@ -1,6 +1,7 @@
 // The record layer, as docs/reference/channel-wire.md defines it. A record is a type and a body.
 import { contentOf } from '../arguments.js';
 import { KemError } from '../errors.js';
+import { discard } from '../platform/discard.js';
 import { blankDraft, TAG_BYTES } from '../platform/primitives.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
 import { holdingCost } from './fifo.js';
@@ -77,7 +78,7 @@ function decodeText(bytes: Uint8Array): string {
 /** Joins records into messages. */
 export class MessageJoiner {
   readonly #limit: number;
-  #bodies: Uint8Array[] = [];
+  #records: Uint8Array[] = [];
   #length = 0;
 
   constructor(limit: number) {
@@ -90,27 +91,30 @@ export class MessageJoiner {
   }
 
   get isMidMessage(): boolean {
-    return this.#bodies.length > 0;
+    return this.#records.length > 0;
   }
 
-  /** Returns the message that this record ends, if it ends one, and its length in bytes. */
+  /** Uses up `record`. Returns the message that it ends, if it ends one, and its length in bytes. */
   add(record: Uint8Array): { message: Message; length: number } | undefined {
     const type = record[0];
-    const body = record.subarray(1);
+    const bodyLength = record.length - 1;
     // Parts must be full, so that their number is bounded along with their bytes.
-    const isPart = type === RecordType.Part && body.length === MAX_BODY_BYTES;
+    const isPart = type === RecordType.Part && bodyLength === MAX_BODY_BYTES;
     if (!isPart && type !== RecordType.Bytes && type !== RecordType.Text) {
       throw unexpectedRecord(record, 'a record of a message');
     }
-    const length = this.#length + body.length;
+    const length = this.#length + bodyLength;
     if (length > this.#limit) throw tooLarge(this.#limit, `${length} or more from the peer`);
-    this.#bodies.push(body);
+    this.#records.push(record);
     this.#length = length;
     if (isPart) return undefined;
 
     const joined = new Uint8Array(length);
-    for (const [index, part] of this.#bodies.entries()) joined.set(part, index * MAX_BODY_BYTES);
-    this.#bodies = [];
+    for (const [index, part] of this.#records.entries()) {
+      joined.set(part.subarray(1), index * MAX_BODY_BYTES);
+      discard(part);
+    }
+    this.#records = [];
     this.#length = 0;
     return { message: type === RecordType.Text ? decodeText(joined) : joined, length };
   }

@@ -142,6 +142,17 @@ describe('a byte stream', () => {
   });
 });
 
+test('frames are freed only where nobody else can have kept them', async () => {
+  const { client, server, sockets } = await open({}, await wsPair());
+  const spy = vi.spyOn(sockets.server, 'send');
+  const heard = [];
+  sockets.client.on('message', (frame) => heard.push(frame));
+  await Promise.all([server.send(new Uint8Array(65_519)), server.close(), client.close()]);
+  for (const frames of [heard, spy.mock.calls.map(([frame]) => frame)]) {
+    expect(frames.map(({ length }) => length)).toEqual([65_535, 18, 17]);
+  }
+});
+
 test('keepAlive is refused with the cure where nothing can ping', async () => {
   const options = optionsFor({ client: { keepAlive: 1000 } }).client;
   await expect(connect(portPair().client, options)).rejects.toMatchObject({

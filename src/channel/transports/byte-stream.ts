@@ -28,6 +28,7 @@ export interface ByteStream {
 
 export class ByteStreamTransport implements Transport {
   readonly isOpen = true;
+  readonly ownsFrames = true;
   readonly #stream: ByteStream;
   readonly #events: TransportEvents;
   readonly #header = new Uint8Array(HEADER_BYTES);

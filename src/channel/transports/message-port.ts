@@ -42,6 +42,7 @@ export function portTransport(port: ChannelPort, events: TransportEvents): Trans
   port.start();
   return {
     isOpen: true,
+    ownsFrames: false,
     bufferedAmount: 0,
     write: (frame) => port.postMessage(frame),
     close: () => port.postMessage(CODES.orderly),

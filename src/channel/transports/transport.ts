@@ -22,6 +22,8 @@ export interface Transport {
   readonly isOpen: boolean;
   /** Bytes that were written and are still in this process. */
   readonly bufferedAmount: number;
+  /** Whether nothing else can have kept a frame that came. */
+  readonly ownsFrames: boolean;
   /** The transport may keep `frame`. */
   write(frame: Uint8Array): void;
   /** Hangs up after what was written, and goes on reporting until the peer has done so too. */

@@ -1,3 +1,4 @@
+import { discard } from '../../platform/discard.js';
 import { unshared } from '../../platform/primitives.js';
 import { MAX_FRAME_BYTES } from '../cipher-state.js';
 import type { ChannelSocket } from '../types.js';
@@ -17,12 +18,16 @@ const NO_CODE_GIVEN = 1005;
 /** The reason of a close that is not a refusal. A standard socket cannot hang up without a code. */
 const RETRY = 'retry';
 
+const UNCOMPRESSED = { compress: false };
+
 /** What `ws` adds to the standard socket. */
 interface WsSocket extends ChannelSocket {
   send(data: Uint8Array, options?: { compress: boolean }, written?: () => void): void;
   terminate?(): void;
   ping?(data: string): void;
   pong?(): void;
+  readonly _socket?: { readonly remotePort?: number };
+  listenerCount?(type: 'message'): number;
   on?(type: 'ping' | 'pong', listener: (data: unknown) => void): void;
 }
 
@@ -36,6 +41,13 @@ interface SocketEvent {
 function hangUpOf({ code = NO_CODE_GIVEN, reason }: SocketEvent): HangUp {
   if (code === NORMAL_CLOSURE || code === NO_CODE_GIVEN) return 'orderly';
   return code === FAILURE_CLOSURE && reason !== RETRY ? 'failed' : 'dropped';
+}
+
+/** True of `ws` itself over TCP. A wrapper, a subclass or a stream in memory may keep a frame. */
+function keepsNothingWritten(socket: WsSocket): boolean {
+  const isPlain =
+    !Object.hasOwn(socket, 'send') && Object.hasOwn(Object.getPrototypeOf(socket), 'terminate');
+  return isPlain && socket._socket?.remotePort !== undefined;
 }
 
 /** Each binary message is a frame. A class, since an object literal with getters is slow to make. */
@@ -81,13 +93,23 @@ export class WebSocketTransport implements Transport {
     return this.#socket.bufferedAmount;
   }
 
+  get ownsFrames(): boolean {
+    return this.ping !== undefined && this.#socket.listenerCount?.('message') === 1;
+  }
+
   write(frame: Uint8Array): void {
     const socket = this.#socket;
-    if (socket.terminate) {
-      const mayFill = socket.bufferedAmount + MAX_FRAME_BYTES > HIGH_WATER_BYTES;
-      socket.send(frame, { compress: false }, mayFill ? this.#events.writable : undefined);
-    } else {
+    const { writable } = this.#events;
+    if (!socket.terminate) {
       socket.send(unshared(frame));
+    } else if (frame.length === MAX_FRAME_BYTES && keepsNothingWritten(socket)) {
+      socket.send(frame, UNCOMPRESSED, () => {
+        discard(frame);
+        writable();
+      });
+    } else {
+      const mayFill = socket.bufferedAmount + MAX_FRAME_BYTES > HIGH_WATER_BYTES;
+      socket.send(frame, UNCOMPRESSED, mayFill ? writable : undefined);
     }
   }
 
