@@ -133,7 +133,7 @@ export class Link {
     }
   }
 
-  ping(mark: number): void {
+  ping(mark?: number): void {
     if (this.#transport.isOpen) this.#attempt((transport) => transport.ping?.(mark));
   }
 

@@ -269,7 +269,7 @@ export class OpenChannel {
     const heard = (): number => {
       if (link.isPaused) {
         pausedPeriods++;
-        link.ping(this.#delivery.sent);
+        link.ping(); // with no answer, since those would pile up until the peer's `ws` hung up
       }
       return link.timesHeard + pausedPeriods;
     };

@@ -121,6 +121,16 @@ test('closes that cross do not cut short a long upload', async () => {
   expect((await drain(server)).messages.length).toBe(40);
 });
 
+test('data sent while both sockets are paused is confirmed once they resume', async () => {
+  const { client, server } = await open('ws', { both: { maxBufferedBytes: 1 } }, FAST);
+  async function converse(side) {
+    for (const count of [1, 8, 1]) await sendAll(side, count, 300_000).then(() => sleep(1000));
+    const [, { messages }] = await Promise.all([side.close(), drain(side)]);
+    return messages.length;
+  }
+  expect(await settle(Promise.all([client, server].map(converse)))).toEqual([10, 10]);
+});
+
 describe.each(KINDS)('flow control over %s', (kind) => {
   const both = { flowControl: true, maxBufferedBytes: 2 * MIB };
 

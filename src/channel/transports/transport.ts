@@ -34,8 +34,8 @@ export interface Transport {
   release?(): void;
   pause?(): void;
   resume?(): void;
-  /** Has the peer's transport answer once it has read all that was written. */
-  ping?(mark: number): void;
+  /** Shows that this side is alive. Given a mark, the peer answers once it has read this far. */
+  ping?(mark?: number): void;
 }
 
 /** A sender waits while its transport holds more than this. */

@@ -54,7 +54,7 @@ function keepsNothingWritten(socket: WsSocket): boolean {
 export class WebSocketTransport implements Transport {
   readonly pause?: () => void;
   readonly resume?: () => void;
-  readonly ping?: (mark: number) => void;
+  readonly ping?: (mark?: number) => void;
   readonly #socket: WsSocket;
   readonly #events: TransportEvents;
 
@@ -63,20 +63,12 @@ export class WebSocketTransport implements Transport {
     this.#events = events;
     // `ws` would copy each Buffer to make an ArrayBuffer of it.
     if (socket.binaryType !== 'nodebuffer') socket.binaryType = 'arraybuffer';
-    let paused = false;
     if (socket.pause && socket.resume) {
-      this.pause = () => {
-        paused = true;
-        socket.pause?.();
-      };
-      this.resume = () => {
-        paused = false;
-        socket.resume?.();
-      };
+      this.pause = () => socket.pause?.();
+      this.resume = () => socket.resume?.();
     }
     if (socket.ping && socket.on) {
-      // Answers pile up at the peer of a paused socket, and `ws` hangs up at 60. A pong needs none.
-      this.ping = (mark) => (paused ? socket.pong?.() : socket.ping?.(String(mark)));
+      this.ping = (mark) => (mark === undefined ? socket.pong?.() : socket.ping?.(String(mark)));
       socket.on('ping', () => events.heard());
       socket.on('pong', (data) => events.heard(Number(String(data))));
     }
