@@ -10,9 +10,13 @@
 #define STACK_BYTES (1 << 20)
 /* How far below the declared bound the paint goes. */
 #define MARGIN_BYTES 16384
-/* The ABI aligns the stack to 16 bytes and some frames to 64, so padding depends on the caller. */
+/* Some frames are aligned further than the ABI's stack, so padding depends on the caller. */
 #define ABI_ALIGNMENT 16
+#ifdef __x86_64__
 #define FRAME_ALIGNMENT 64
+#else
+#define FRAME_ALIGNMENT 32
+#endif
 
 static uint8_t stack[STACK_BYTES] __attribute__((aligned(FRAME_ALIGNMENT)));
 
@@ -61,12 +65,11 @@ static uint32_t bytes_set(const registers *saved) {
   return count;
 }
 
-static uint32_t hash_stack(const uint8_t *bottom) {
-  uint64_t hash = 0;
+static uint64_t hash_stack(uint64_t hash, const uint8_t *bottom) {
   for (const uint8_t *word = bottom; word < stack + STACK_BYTES; word += 8) {
     hash = ((hash << 29 | hash >> 35) + load64(word)) * 0x5851f42d4c957f2d;
   }
-  return (uint32_t)(hash >> 32);
+  return hash;
 }
 
 /* No branch depends on a secret, so one call shows the depth of all in its experiment. */
@@ -95,8 +98,12 @@ kem_status observe(kem_instance kem, const kem_call *call, bool is_first) {
   if (is_first && bound) {
     report_depth(bottom);
   }
-  run_painted(bottom, 0);
-  report("stack", hash_stack(bottom));
+  uint64_t hash = 0;
+  for (size_t shift = 0; shift < FRAME_ALIGNMENT; shift += ABI_ALIGNMENT) {
+    run_painted(bottom, shift);
+    hash = hash_stack(hash, bottom);
+  }
+  report("stack", (uint32_t)(hash >> 32));
   report("registers", bytes_set(&job.left));
   read_outputs(kem, call);
   return job.status;
