@@ -1,18 +1,6 @@
 #include "field.h"
 #include "curve/inverse.h"
-
-#if FIELD_LIMBS == 5
-#include "products_52.h"
-#else
-#include "products_32.h"
-#endif
-
-NOINLINE void quad_join(quad *out, const quad_products *products) {
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    out->limb[i] = product_limb(products, i);
-  }
-}
+#include "products.h"
 
 NOINLINE void quad_multiply(quad *out, const quad *a, const quad *b) {
   quad_products products;

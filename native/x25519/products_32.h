@@ -1,4 +1,4 @@
-/* The products of field.h from 32-bit multiplications, on ten limbs. Only field.c includes this. */
+/* The functions of products.h from 32-bit multiplications, on ten limbs. */
 #ifndef LATTICE_X25519_PRODUCTS_32_H
 #define LATTICE_X25519_PRODUCTS_32_H
 
@@ -61,7 +61,7 @@ INLINE wide half_column(const factor a[HALF_LIMBS], const factor b[HALF_LIMBS], 
  * even * even + 2y * odd * odd + 2^26 * (sum * sum - even * even - odd * odd).
  * With sizes 4 and 3, 19 times a limb of b fits 32 bits, and no column reaches 2^63.1.
  */
-NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
+GROUP_FUNCTION void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   assert_size(a, 4);
   assert_size(b, 3);
   factor x[HALF_LIMBS], y[HALF_LIMBS];
@@ -77,7 +77,9 @@ NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const li
     for (int k = 0; k < HALF_LIMBS; k++) {
       out[2 * k + parity] = half_column(x, y, k, true);
     }
-    forget_memory();
+    if (GROUP_LANES < 4) {
+      forget_memory();
+    }
   }
   UNROLL
   for (int i = 0; i < HALF_LIMBS; i++) {
@@ -99,7 +101,7 @@ NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const li
 }
 
 /* Each pair of limbs is taken once. Only an odd limb, of 25 bits, is ever multiplied by 38. */
-NOINLINE void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
+GROUP_FUNCTION void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
   assert_size(a, 3);
   factor limb[FIELD_LIMBS];
   UNROLL
@@ -127,7 +129,7 @@ NOINLINE void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
 
 #if GROUP_LANES != 2 /* step_in_pairs.h has its own way */
 /* The products are small, so one carry from each limb is enough. */
-NOINLINE void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
+GROUP_FUNCTION void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   assert_size(a, 4);
   wide carry = {0};
   UNROLL

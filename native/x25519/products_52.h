@@ -1,5 +1,5 @@
 /*
- * The products of field.h from 52-bit multiplications, on five limbs. Only field.c includes this.
+ * The functions of products.h from 52-bit multiplications, on five limbs.
  * A sum must be carried before it can be a factor, so factors are carried, and products are not.
  */
 #ifndef LATTICE_X25519_PRODUCTS_52_H
@@ -38,7 +38,7 @@ INLINE void fold(wide out[FIELD_LIMBS], const columns *sums) {
   }
 }
 
-NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
+GROUP_FUNCTION void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   limbs x[FIELD_LIMBS], y[FIELD_LIMBS];
   load_carried(x, a);
   load_carried(y, b);
@@ -54,7 +54,7 @@ NOINLINE void group_multiply(wide out[FIELD_LIMBS], const limb_lane *a, const li
 }
 
 /* Each pair of limbs is taken once, and its sums doubled before the limbs' squares join them. */
-NOINLINE void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
+GROUP_FUNCTION void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
   limbs x[FIELD_LIMBS];
   load_carried(x, a);
   columns sums = {0};
@@ -77,7 +77,7 @@ NOINLINE void group_square(wide out[FIELD_LIMBS], const limb_lane *a) {
   fold(out, &sums);
 }
 
-NOINLINE void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
+GROUP_FUNCTION void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b) {
   limbs x[FIELD_LIMBS];
   load_carried(x, a);
   columns sums = {0};

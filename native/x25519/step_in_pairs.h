@@ -6,7 +6,7 @@
 #ifndef LATTICE_X25519_STEP_IN_PAIRS_H
 #define LATTICE_X25519_STEP_IN_PAIRS_H
 
-#include "field.h"
+#include "products.h"
 
 /* Seen as `limbs`, a pair's limb i has its two numbers in lanes 0 and 2. */
 #define PAIR_SHUFFLE(a, b, ...) LIMBS_SHUFFLE((limbs)(a), (limbs)(b), __VA_ARGS__)

@@ -2,7 +2,7 @@
 #ifndef LATTICE_X25519_STEP_IN_QUADS_H
 #define LATTICE_X25519_STEP_IN_QUADS_H
 
-#include "field.h"
+#include "products.h"
 
 typedef struct {
   quad_products points;

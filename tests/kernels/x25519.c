@@ -1,6 +1,7 @@
 /* Most probes work through `argument` records in their buffer, in place. */
 #include "x25519/x25519.h"
 #include "probe/probe.h"
+#include "x25519/products.h"
 
 typedef struct {
   uint8_t scalar[32], point[32];
