@@ -1,6 +1,6 @@
 /* The two standard hybrids of ML-KEM-768 and X25519. Their parameters are ML-KEM's. */
 #include "bare_x25519.h"
-#include "families/ml-kem/construction.h"
+#include "families/ml-kem/ml_kem.h"
 #include "families/pair/hashed_pair.h"
 
 /* X25519MLKEM768 (draft-ietf-tls-ecdhe-mlkem) leaves all hashing to TLS. */

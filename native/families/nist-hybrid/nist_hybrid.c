@@ -1,6 +1,6 @@
 /* MLKEM768-P256 and MLKEM1024-P384 (draft-irtf-cfrg-concrete-hybrid-kems). */
 #include "bare_nist.h"
-#include "families/ml-kem/construction.h"
+#include "families/ml-kem/ml_kem.h"
 #include "families/pair/hashed_pair.h"
 
 /* The parameters are the curve's bits, and then ML-KEM's. */
