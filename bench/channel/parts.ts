@@ -67,7 +67,7 @@ function nameOf(transport: Transport): string {
 }
 
 async function connections({ server, scheme, quick, progress }: Run): Promise<Report> {
-  const [rounds, count] = quick ? [3, 100] : [9, 300];
+  const [rounds, count] = quick ? [3, 100] : [7, 200];
   const enter = async (transport: Transport) => {
     progress(`warming up ${nameOf(transport)}`);
     const dial = await server.start(transport);
