@@ -26,7 +26,7 @@ static const struct {
 /*
  * Montgomery's product, column by column. p is -1 modulo 2^27, so the multiple of p that clears a
  * column is the column's own low limb m. Adding m * p drops that limb and adds four shifts of it.
- * No column reaches 2^61.
+ * No column reaches 2^61. Limb i is written only after the last use of limb i of a and b.
  */
 INLINE void montgomery_product(wide *out, const limb_lane *a, const limb_lane *b, const int count,
                                const term terms[4]) {
@@ -76,28 +76,37 @@ INLINE void assert_factors(const nist_field *field, const nist_quad *a, const ni
   }
 }
 
+INLINE void group_product(const nist_field *field, wide *out, const nist_quad *a,
+                          const nist_quad *b, int first_lane) {
+  const limb_lane *left = (const limb_lane *)a + first_lane,
+                  *right = (const limb_lane *)b + first_lane;
+  if (field->limb_count == NIST_LIMBS_FOR(256)) {
+    p256_product(out, left, right);
+  } else {
+    p384_product(out, left, right);
+  }
+}
+
 NOINLINE void nist_multiply(const nist_field *field, nist_quad *out, const nist_quad *a,
                             const nist_quad *b, int lanes) {
   assert_factors(field, a, b, lanes);
-  const int count = field->limb_count;
+#if GROUP_LANES == 4
+  group_product(field, out->limb, a, b, 0);
+#else
   wide groups[4 / GROUP_LANES][NIST_MAX_LIMBS];
-  if (GROUP_LANES == 1 && lanes == 2) {
-    wipe_bytes(groups + 2 / GROUP_LANES, sizeof groups / 2);
-  }
-  for (int first = 0; first < lanes; first += GROUP_LANES) {
-    wide *group = groups[first / GROUP_LANES];
-    const limb_lane *left = (const limb_lane *)a + first, *right = (const limb_lane *)b + first;
-    if (count == NIST_LIMBS_FOR(256)) {
-      p256_product(group, left, right);
-    } else {
-      p384_product(group, left, right);
+  for (int first = 0; first < 4; first += GROUP_LANES) {
+    if (first < lanes) {
+      group_product(field, groups[first / GROUP_LANES], a, b, first);
+    } else if (GROUP_LANES == 1) {
+      wipe_bytes(groups[first], sizeof groups[0]);
     }
   }
-  /* With a step of 0, every lane repeats the first group. */
-  size_t step = lanes > GROUP_LANES ? NIST_MAX_LIMBS : 0;
-  for (int i = 0; i < count; i++) {
+  /* With a step of 0, the one group that was needed stands in for the other. */
+  const size_t step = lanes > GROUP_LANES ? NIST_MAX_LIMBS : 0;
+  for (int i = 0, count = field->limb_count; i < count; i++) {
     out->limb[i] = limbs_join(&groups[0][i], step);
   }
+#endif
 }
 
 static NOINLINE void split(const nist_field *field, nist_quad *out, const number *x) {

@@ -2,7 +2,7 @@
 #include "bare_nist.h"
 
 #define UNCOMPRESSED 0x04 /* SEC 1, 2.3.3 */
-#define STACK_BYTES 12288
+#define STACK_BYTES 12288 /* Windows with AVX2 takes the most, under 11 kB */
 
 typedef struct nist_domain {
   uint32_t width;      /* of a scalar or a coordinate */
