@@ -97,8 +97,6 @@ async function archiveBuild(name: string, objects: string[], folder: string): Pr
 export interface AddonOptions {
   /** Sources to link in place of `kernelSources()`. */
   readonly kernels?: readonly string[];
-  /** Keeps the symbols of an ELF file, at the same addresses, for a profiler. */
-  readonly symbols?: boolean;
   /** Where to write the linker's map, in a folder that exists. */
   readonly map?: string;
 }
@@ -106,7 +104,7 @@ export interface AddonOptions {
 export async function buildAddon(
   target: TargetName,
   output: string,
-  { kernels = kernelSources(), symbols = false, map }: AddonOptions = {},
+  { kernels = kernelSources(), map }: AddonOptions = {},
 ): Promise<void> {
   const { builds, format } = TARGETS[target];
   const { sources, linkFlags, mapFlag, link } = FORMATS[format];
@@ -120,9 +118,7 @@ export async function buildAddon(
     }
     // A Windows library holds the name that it was linked under.
     const linked = join(folder, 'lattice-kem.node');
-    const flags = linkFlags.filter((flag) => !symbols || flag !== '--strip-all');
-    if (map) flags.push(mapFlag + map);
-    await link(flags, inputs, linked, folder);
+    await link(map ? [...linkFlags, mapFlag + map] : linkFlags, inputs, linked, folder);
     await writeAtomically(output, async (path) => writeFileSync(path, readFileSync(linked)));
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -26,7 +26,8 @@ export const PINNED_CLANG_FLAGS = [
 ];
 
 /** What emcc passes to clang that bears on the code. Starting emcc takes longer than compiling. */
-const EMSCRIPTEN_FLAGS = [
+export const EMSCRIPTEN_FLAGS = [
+  ...PINNED_CLANG_FLAGS,
   '--target=wasm32-unknown-emscripten',
   ...['-combiner-global-alias-analysis=false', '-disable-lsr'].flatMap((flag) => ['-mllvm', flag]),
 ];
@@ -115,7 +116,7 @@ export async function compileWasm(
   sources: readonly string[],
   extraFlags: readonly string[] = [],
 ): Promise<string[]> {
-  const flags = [...PINNED_CLANG_FLAGS, ...EMSCRIPTEN_FLAGS, ...WASM_VARIANTS[variant]];
+  const flags = [...EMSCRIPTEN_FLAGS, ...WASM_VARIANTS[variant]];
   return compile(await llvmTool('clang'), [...flags, ...extraFlags], sources);
 }
 

@@ -4,6 +4,7 @@ import { type Artifact, isUpToDate } from './artifacts.js';
 import { linkedSources, moduleRoots } from './c-sources.js';
 import {
   compileWasm,
+  EMSCRIPTEN_FLAGS,
   linkWasm,
   WASM_LINK_FLAGS,
   WASM_VARIANTS,
@@ -57,6 +58,7 @@ export function moduleArtifact(family: string): Artifact {
     name: family,
     files: VARIANTS.map((variant) => `${family}.${variant}.wasm`),
     settings: [
+      ...EMSCRIPTEN_FLAGS,
       ...WASM_VARIANTS.simd,
       ...WASM_LINK_FLAGS,
       ...RELEASE_FLAGS,
