@@ -5,7 +5,10 @@
 NOINLINE void quad_multiply(quad *out, const quad *a, const quad *b) {
   quad_products products;
   quad_multiply_lanes(&products, a, b, ALL_PRODUCTS);
-  quad_join(out, &products);
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    out->limb[i] = product_limb(&products, i);
+  }
 }
 
 NOINLINE void quad_add_subtract(quad *sum, quad *difference, const quad *a, const quad *b) {

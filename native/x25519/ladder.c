@@ -37,5 +37,7 @@ NOINLINE void ladder_multiply(quad *result, const number *scalar, int scalar_bit
     ladder_step(&state, opaque(k_t ^ swapped));
     swapped = k_t;
   }
-  quad_join(result, &state.points);
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    result->limb[i] = product_limb(&state.points, i);
+  }
 }

@@ -5,8 +5,8 @@
 #include "field.h"
 
 /*
- * Ten columns are summed and carried from here round to here. The slow carry out of the last limb then
- * overlaps the other columns' products, and the limbs come out in the order in which they are used.
+ * Ten columns are summed and carried from this one round to it. The slow carry out of the last limb
+ * then overlaps other columns' products, and limbs come out in the order in which they are used.
  */
 #define FIRST_COLUMN 8
 
@@ -40,7 +40,7 @@ void group_scale(wide out[FIELD_LIMBS], const limb_lane *a, const limb_lane *b);
 #endif
 #endif
 
-/* The products of all groups, each of size 1. */
+/* The products of all groups, of size 1 unless their job says otherwise. */
 typedef struct {
   wide group[4 / GROUP_LANES][FIELD_LIMBS];
 } quad_products;
@@ -48,8 +48,6 @@ typedef struct {
 INLINE limbs product_limb(const quad_products *products, int i) {
   return limbs_join(&products->group[0][i], FIELD_LIMBS);
 }
-
-void quad_join(quad *out, const quad_products *products);
 
 /* What a caller knows of one lane of a product. */
 typedef enum {
