@@ -1,4 +1,6 @@
-import type { Backend } from 'lattice-kem';
+import type * as Package from 'lattice-kem';
+import { type Backend, type Kem, type KemName, loadKem } from 'lattice-kem';
+import { importOnBuild } from '../../scripts/lib/addon-builds.js';
 import { buildProbe, type Probe, type ProbeTarget } from '../../scripts/lib/probe.js';
 import type { Task } from '../lib/interleave.js';
 
@@ -12,12 +14,19 @@ export interface Kernels {
   readonly primitives: Probe;
   /** How many Keccak states the backend permutes at once. */
   readonly lanes: number;
+  /** A scheme on the same build as the probes, which for the x86 addon is plain AVX2. */
+  load(scheme: KemName): Promise<Kem>;
 }
 
 export async function buildKernels(backend: Backend): Promise<Kernels> {
   const ring = await buildProbe('bench/kernels/ring.c', backend as ProbeTarget);
   const primitives = await buildProbe('bench/kernels/primitives.c', backend as ProbeTarget);
-  return { backend, ring, primitives, lanes: primitives('lane_count').value };
+  const [copy] =
+    backend === 'native-avx2'
+      ? await importOnBuild<[typeof Package]>('avx2', 'lattice-kem')
+      : [{ loadKem }];
+  const load = (scheme: KemName) => copy.loadKem(scheme, { backend });
+  return { backend, ring, primitives, lanes: primitives('lane_count').value, load };
 }
 
 /** Builds a probe's tables for some parameters, and gives a maker of tasks that start from them. */

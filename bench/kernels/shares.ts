@@ -1,5 +1,5 @@
 // How much of a whole exchange is work that no implementation can avoid, at our kernels' speeds.
-import { type KemName, loadKem } from 'lattice-kem';
+import type { KemName } from 'lattice-kem';
 import { exchangeTimer } from '../lib/contender.js';
 import { interleave, type Plan } from '../lib/interleave.js';
 import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
@@ -30,12 +30,12 @@ export interface Shares {
 export async function measureShares(
   scheme: KemName,
   work: Work,
-  { backend, primitives, lanes }: Kernels,
+  { backend, primitives, lanes, load }: Kernels,
   plan: Plan,
 ): Promise<Shares> {
   const unit = withWorkspace(primitives, [work.width ?? 0]);
   // A batch this long takes in its share of garbage collection.
-  const exchange = { run: exchangeTimer(await loadKem(scheme, { backend })), batchMs: 50 };
+  const exchange = { run: exchangeTimer(await load(scheme)), batchMs: 50 };
   const [one, all] = [unit('keccak_one'), unit('keccak_lanes')];
   const others = Object.entries(work.units).map(([name, count]) => ({
     kind: KIND_OF[name as Unit],

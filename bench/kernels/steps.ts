@@ -1,5 +1,4 @@
 // Tables of single steps: one row for each, one column for each backend.
-import { loadKem } from 'lattice-kem';
 import { stepTimers } from '../lib/contender.js';
 import { interleave, type Plan, type Task } from '../lib/interleave.js';
 import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
@@ -27,9 +26,9 @@ export interface StepList {
 
 export const newHopeSteps: StepList = {
   title: "NewHope-USENIX, as in its paper's Table 2",
-  async tasks({ ring, backend }) {
+  async tasks({ ring, load }) {
     const step = withWorkspace(ring, [1024, 12289, 7]);
-    const api = await stepTimers(await loadKem('NewHope-USENIX', { backend }), false);
+    const api = await stepTimers(await load('NewHope-USENIX'), false);
     return {
       'Generation of a': step('generate_a'),
       NTT: step('forward_transform'),

@@ -98,9 +98,18 @@ static void finish_alone(keccak_batch *batch, size_t lane) {
   }
 }
 
+static size_t busy_lanes(const keccak_batch *batch) {
+  size_t count = 0;
+  UNROLL
+  for (size_t lane = 0; lane < WORD_LANES; lane++) {
+    count += batch->jobs[lane].output_left != 0;
+  }
+  return count;
+}
+
 static NOINLINE void finish_lane(keccak_batch *batch, size_t lane) {
   while (batch->jobs[lane].output_left) {
-    if (WORD_LANES > 1 && keccak_busy_lanes(batch) == 1) {
+    if (WORD_LANES > 1 && busy_lanes(batch) == 1) {
       finish_alone(batch, lane);
     } else {
       step(batch);
@@ -117,6 +126,11 @@ static size_t free_lane(keccak_batch *batch) {
       }
     }
   }
+}
+
+bool keccak_falls_idle(keccak_batch *batch) {
+  free_lane(batch);
+  return busy_lanes(batch) == 0;
 }
 
 NOINLINE size_t keccak_start_job(keccak_batch *batch, keccak_mode mode, uint8_t *output,

@@ -34,14 +34,8 @@ INLINE uint64_t *lane_words(keccak_batch *batch, size_t lane) {
 
 void keccak_batch_start(keccak_batch *batch);
 
-INLINE size_t keccak_busy_lanes(const keccak_batch *batch) {
-  size_t count = 0;
-  UNROLL
-  for (size_t lane = 0; lane < WORD_LANES; lane++) {
-    count += batch->jobs[lane].output_left != 0;
-  }
-  return count;
-}
+/* Advances the jobs until a lane is free, and says whether all lanes then are. */
+bool keccak_falls_idle(keccak_batch *batch);
 
 /*
  * Starts a hash whose input is already absorbed into `start`, first advancing the others until a

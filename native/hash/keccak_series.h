@@ -1,4 +1,4 @@
-/* Hashes whose inputs differ only in a number. They share one start, and can run eight abreast. */
+/* Hashes whose inputs differ only in a number. They share one start, and can run in step. */
 #ifndef LATTICE_KECCAK_SERIES_H
 #define LATTICE_KECCAK_SERIES_H
 
@@ -19,5 +19,9 @@ typedef struct {
  */
 size_t keccak_submit_series(keccak_batch *batch, const keccak_series *series, uint8_t *output,
                             const uint16_t *numbers, size_t count);
+
+/* The same in less code, for a series so short that two lanes gain nothing from running in step. */
+size_t keccak_submit_few(keccak_batch *batch, const keccak_series *series, uint8_t *output,
+                         const uint16_t *numbers, size_t count);
 
 #endif

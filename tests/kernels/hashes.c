@@ -49,7 +49,7 @@ PROBE(batches) {
 
 /*
  * Series of every count and of one to three blocks, beside 0 to 4 longer jobs, against the same
- * hashes run alone.
+ * hashes run alone. `argument` picks the function.
  */
 PROBE(series) {
   enum { MOST = 18, STRIDE = 416, LONG = 600 };
@@ -74,7 +74,8 @@ PROBE(series) {
       keccak_submit(&batch, SHA3_256, digests[job], 32, long_input, LONG - 150 * job);
     }
     const keccak_series plan = {SHAKE256, input, sizeof input, 34, length, STRIDE};
-    keccak_wait(&batch, keccak_submit_series(&batch, &plan, output[0], numbers, count));
+    keccak_wait(&batch, (argument ? keccak_submit_few : keccak_submit_series)(
+                            &batch, &plan, output[0], numbers, count));
     CHECK(!bytes_differ(output[0], expected[0], sizeof output));
     keccak_finish(&batch);
     for (size_t job = 0; job < others; job++) {

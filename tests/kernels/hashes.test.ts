@@ -33,7 +33,7 @@ describeProbe('tests/kernels/hashes.c', (probe) => {
   });
 
   test('a series gives what its hashes give alone', () => {
-    expect(probe('series').value).toBe(0);
+    expect([0, 1].map((argument) => probe('series', { argument }).value)).toEqual([0, 0]);
   });
 
   test('ChaCha20 equals node:crypto', () => {

@@ -191,7 +191,7 @@ static void setup(void *context, kem_sizes *sizes, const uint16_t *parameters) {
   sizes->ciphertext = packed_bytes(set) + HINT_BYTES;
   sizes->shared_secret = secret_bytes(set);
   sizes->table = frodo_table_bytes(set);
-  /* Key generation holds three matrices. The noise streams take no more than a strip. */
+  /* Key generation holds three matrices. The noise streams take about as much as a strip. */
   sizes->stack = 3 * matrix_entries(set) * sizeof(uint16_t) + strip_bytes(set) + FRODO_FRAME_BYTES;
 }
 

@@ -30,8 +30,8 @@ static NOINLINE size_t submit_rows(const ml_kem_scheme *s, keccak_batch *batch, 
                                 .number_offset = SEED_BYTES,
                                 .output_length = STREAM_BYTES,
                                 .stride = STREAM_BYTES};
-  return keccak_submit_series(batch, &series, streams + first * s->rank * STREAM_BYTES, numbers,
-                              count);
+  return keccak_submit_few(batch, &series, streams + first * s->rank * STREAM_BYTES, numbers,
+                           count);
 }
 
 /* Algorithm 7, SampleNTT, for each entry in row i of A_hat. The key holds them transposed. */
@@ -65,8 +65,7 @@ static NOINLINE void submit_noise(keccak_batch *batch, uint8_t *random, const bi
                                 .number_offset = SEED_BYTES,
                                 .output_length = binomial_bytes(eta, ML_KEM_N),
                                 .stride = MAX_NOISE_BYTES};
-  keccak_submit_series(batch, &series, random + first * MAX_NOISE_BYTES, nonces + first,
-                       end - first);
+  keccak_submit_few(batch, &series, random + first * MAX_NOISE_BYTES, nonces + first, end - first);
 }
 
 /* Algorithm 8, SamplePolyCBD, of the stream with this nonce. */
