@@ -4,7 +4,7 @@ import type { Row } from './suite.js';
 
 const SCHEMES = ['ML-KEM-768', 'X-Wing', 'FrodoKEM-976-SHAKE'];
 const OUR_BARS: Record<string, string> = {
-  'native-avx2': 'lattice-kem, AVX2 addon',
+  'native-avx2': 'lattice-kem, addon',
   'wasm-simd': 'lattice-kem, WebAssembly',
 };
 

@@ -7,7 +7,13 @@ import { quantile, ratioByRound } from '../lib/statistics.js';
 import { formatNumber, formatTable } from '../lib/table.js';
 import type { Column } from './columns.js';
 
-const SCHEMES = ['X-Wing', 'FrodoKEM-976-SHAKE', 'FrodoKEM-976-AES'] as const;
+const SCHEMES = [
+  'X-Wing',
+  'MLKEM768-P256',
+  'MLKEM1024-P384',
+  'FrodoKEM-976-SHAKE',
+  'FrodoKEM-976-AES',
+] as const;
 
 export interface BreakEven {
   readonly scheme: KemName;

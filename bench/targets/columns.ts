@@ -3,7 +3,8 @@ import { type Backend, type Kem, type KemName, loadKem } from 'lattice-kem';
 import { importOnBuild, runnableBuilds } from '../../scripts/lib/addon-builds.js';
 import { importReleased } from '../../scripts/lib/released.js';
 
-export const COLUMN_NAMES = ['wasm-simd', 'avx2', 'avx512vl'] as const;
+const X86_BUILDS = ['avx2', 'avx512vl', 'avx512ifma'] as const;
+export const COLUMN_NAMES = ['wasm-simd', ...X86_BUILDS] as const;
 
 /** The SIMD module, or one of the addon's x86 builds. */
 export interface Column {
@@ -15,12 +16,9 @@ export async function loadColumns(notice: (text: string) => void): Promise<Colum
   const columns: Column[] = [
     { name: 'wasm-simd', load: (scheme) => loadKem(scheme, { backend: 'wasm-simd' }) },
   ];
-  for (const name of ['avx2', 'avx512vl'] as const) {
-    // The last column is for the best build with AVX-512VL.
-    const build = runnableBuilds().find((one) => one.startsWith(name === 'avx2' ? name : 'avx512'));
-    if (build) {
-      if (build !== name) notice(`The ${name} column runs the ${build} build.`);
-      const [copy] = await importOnBuild<[typeof Package]>(build, 'lattice-kem');
+  for (const name of X86_BUILDS) {
+    if (runnableBuilds().includes(name)) {
+      const [copy] = await importOnBuild<[typeof Package]>(name, 'lattice-kem');
       columns.push({ name, load: (scheme) => copy.loadKem(scheme, { backend: 'native-avx2' }) });
     } else {
       notice(`This processor cannot run the ${name} build, so its column is unmeasured.`);

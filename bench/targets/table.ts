@@ -1,4 +1,4 @@
-// Each target is a ratio of two timers, in each of the three columns.
+// Each target is a ratio of two timers, in each column.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -13,7 +13,7 @@ import { COLUMN_NAMES, type Column, loadReleased } from './columns.js';
 type Work = 'exchange' | 'encapsulation' | 'encapsulation and decapsulation';
 type Rival = 'mlkem-native' | 'released' | 'an imported key';
 
-/** The goals are in the order of `COLUMN_NAMES`. */
+/** The goals are for the SIMD module, for AVX2, and for both builds with AVX-512. */
 const TARGETS: readonly (readonly [KemName, Work, Rival, readonly (number | undefined)[]])[] = [
   ['ML-KEM-768', 'exchange', 'mlkem-native', [undefined, 1.35, 1.7]],
   ['ML-KEM-768', 'exchange', 'released', [1.15, 1.1, 1.4]],
@@ -99,7 +99,7 @@ export async function measureTargets(
       );
       const cells = pairs.map(({ name, ours, theirs }) => ({
         column: name,
-        goal: goals[COLUMN_NAMES.indexOf(name)],
+        goal: goals[Math.min(COLUMN_NAMES.indexOf(name), 2)],
         speedUp: ratioByRound(samples(theirs), samples(ours)),
         microseconds: summarize(samples(ours)),
       }));
