@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
+import { families } from '../../src/families/catalog.js';
 import { bundleCommand, bundleUnits, moduleLiteral, TARGET } from './bundle-units.js';
 import { declarations } from './declarations.js';
 import { DOORWAY, ENTRIES, fromRoot } from './paths.js';
@@ -43,12 +44,17 @@ function writeModules(): void {
   }
 }
 
-function writeDoorway(): void {
+function writeDoorway(node: ReadonlyMap<string, string>): void {
   for (const name of ENTRIES) {
     for (const folder of ['node', 'web', 'workerd', 'edge-light']) {
       write(`${DOORWAY}/${folder}/${name}.js`, `export * from '../../${folder}/${name}.js';\n`);
     }
     write(`${DOORWAY}/node/${name}.cjs`, `module.exports = require('../../node/${name}.cjs');\n`);
+  }
+  // One more ES module would add a twentieth to Node's cold start, so the loaders stand here whole.
+  for (const name of ['index', ...families.map(([family]) => family.name)]) {
+    const code = (node.get(name) as string).replace(/(?:from |import\()"(?=\.)/g, '$&../../node/');
+    write(`${DOORWAY}/node/${name}.js`, code);
   }
 }
 
@@ -73,7 +79,7 @@ export async function buildDist(): Promise<void> {
   for (const [folder, units] of Object.entries({ web, workerd, 'edge-light': edge })) {
     for (const [name, code] of units) write(`${folder}/${name}.js`, code);
   }
-  writeDoorway();
+  writeDoorway(node);
   for (const [path, text] of types) {
     write(`types/${path}`, text);
     write(`types-cjs/${path}`, text);
