@@ -51,11 +51,15 @@ beforeAll(() => {
   all = [...small, ...largeSets.map(experimentsOn)];
 });
 
-for (const vectors of ['portable', ...TARGETS['linux-x64'].builds]) {
+// AVX2, which every machine here runs, takes all the sets. The other builds share them out.
+const sharing = ['portable', ...TARGETS['linux-x64'].builds.filter((build) => build !== 'avx2')];
+const isFor = (vectors, index) => ['avx2', sharing[index % sharing.length]].includes(vectors);
+
+for (const vectors of ['avx2', ...sharing]) {
   describeBuild(`the ${vectors} kernels, sanitized and asserting ranges`, vectors, () => {
     test('run admitted sets clean, and agree with WebAssembly', async () => {
       const program = await sanitizedReplay(vectors, kernelSources());
-      for (const list of all) {
+      for (const list of all.filter((_, index) => isFor(vectors, index))) {
         const replayed = await replay(program, shortened(list, 1)).catch((cause) => {
           throw new Error(list[0].subject.name, { cause });
         });

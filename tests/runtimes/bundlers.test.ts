@@ -63,7 +63,9 @@ describe('webpack', () => {
   }
 
   test('builds a site', async () => {
-    await bundle({ entry: './page.mjs', output: { path: project.path('webpack') } });
+    // This page imports five families at once, each with its module, which passes the usual 244 KiB.
+    const performance = { maxAssetSize: 320_000, maxEntrypointSize: 320_000 };
+    await bundle({ entry: './page.mjs', output: { path: project.path('webpack') }, performance });
     project.write('webpack/index.html', project.read('index.html').replace('page.mjs', 'main.js'));
     await expectWorkingSite('webpack');
   });
