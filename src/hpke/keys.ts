@@ -73,11 +73,9 @@ export class Keys {
   }
 
   #nonce(): Uint8Array {
-    const nonce = this.#baseNonce.slice();
-    for (let at = NONCE_BYTES - 1, rest = this.#sequence; rest > 0; rest = Math.floor(rest / 256)) {
-      nonce[at] = (nonce[at--] as number) ^ (rest % 256);
-    }
-    return nonce;
+    const counter = new Uint8Array(NONCE_BYTES);
+    new DataView(counter.buffer).setBigUint64(NONCE_BYTES - 8, BigInt(this.#sequence));
+    return counter.map((byte, at) => byte ^ (this.#baseNonce[at] as number));
   }
 
   /** Seals a draft in place. */
