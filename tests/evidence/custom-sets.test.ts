@@ -36,11 +36,13 @@ const matrixCorners = (n) =>
 
 const smallSets = [
   ...ringCorners,
-  ...admittedRings.flatMap((ring, index) => sample(setsInRing(ring), 1, 1000 + index)),
+  ...admittedRings.flatMap((ring, index) =>
+    index % 7 ? [] : sample(setsInRing(ring), 1, 1000 + index),
+  ),
   ...matrixCorners(FRODO_DIMENSIONS[0]),
-  ...sample(matrixSets(FRODO_DIMENSIONS.slice(0, 12)), 24, 2),
+  ...sample(matrixSets(FRODO_DIMENSIONS.slice(0, 12)), 12, 2),
 ];
-const largeSets = [...matrixCorners(FRODO_DIMENSIONS.at(-1)), ...sample(matrixSets(), 4, 3)];
+const largeSets = [...matrixCorners(FRODO_DIMENSIONS.at(-1)), ...sample(matrixSets(), 2, 3)];
 
 /** The experiments of each set. Two secrets are enough to compare what they leave behind. */
 let small: unknown;

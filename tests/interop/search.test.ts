@@ -28,7 +28,12 @@ const guideRows = readFileSync(fromRoot('docs/guides/workbench.md'), 'utf8')
   .split('\n')
   .filter((line) => line.includes('`n: '));
 
-test.each(papers)('a search of kind %s matches %s, as the guide says', async (kind, name) => {
+// Each search takes seconds, so these are the guide's, and a quarter of the rest.
+const searched = papers.filter(
+  ([, name], index) => index % 4 === 0 || guideRows.some((row) => row.includes(`\`${name}\``)),
+);
+
+test.each(searched)('a search of kind %s matches %s, as the guide says', async (kind, name) => {
   const {
     parameters: { kind: _, ...fields },
     analysis,

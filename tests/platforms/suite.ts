@@ -130,6 +130,8 @@ export function describeArm(build: ArmBuild): void {
     machine,
     ranOn: { platform, backends: ['native-neon'], build },
   });
+  // Emulation is slow, and the engine's SIMD code uses no SHA3 instruction.
+  if (build !== 'neon') return;
   describeSetting('wasm-simd', project, {
     machine,
     force: { backend: 'wasm-simd' },
