@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { BUILDS } from './addon-targets.js';
 import { fingerprint } from './c-sources.js';
 import { fromRoot } from './paths.js';
 import { mapOnCores, run, versionText } from './process.js';
@@ -39,7 +38,6 @@ const WASM_FLAGS = [...COMMON_FLAGS, ...NO_AUTO_VECTORS, '-fno-unroll-loops'];
 
 /** For native code that has to run on any processor, and for the portable vectors. */
 export const BASELINE_FLAGS = [...COMMON_FLAGS, '-fno-stack-protector'];
-export const AVX2_FLAGS = [...BASELINE_FLAGS, ...BUILDS.avx2];
 
 export const WASM_VARIANTS = {
   simd: [...WASM_FLAGS, '-msimd128'],
