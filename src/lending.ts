@@ -1,5 +1,5 @@
 // Most generated keys are used at once and then dropped without `destroy`, and a new buffer for each
-// costs a third of an exchange. So such a key owns only its seed, and borrows its prepared form. A
+// costs a fifth of an exchange. So such a key owns only its seed, and borrows its prepared form. A
 // few keys later the loan ends, and the buffer is wiped and reused. A key that is needed after that
 // makes its prepared form again, and keeps it.
 import type { Engine, Table } from './engine.js';
