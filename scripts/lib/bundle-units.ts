@@ -17,11 +17,13 @@ const COMBINER = fromRoot('src/combiner/with-x25519.ts');
 const entrySource = (name: string): string => fromRoot(`src/entries/${name}.ts`);
 
 export interface Flavour {
-  /** Whether the code that loads the addon is included. */
-  readonly addon: boolean;
-  /** Whether WebAssembly is imported as text in a script, or as a real file. */
-  readonly moduleExtension: '.js' | '.wasm' | '.wasm?module';
+  /** Whether the code loads the addon, and may use `Buffer`. */
+  readonly node: boolean;
+  /** Whether WebAssembly is imported as text in a script (Node's is `.mjs`), or as a real file. */
+  readonly moduleExtension: '.js' | '.mjs' | '.wasm' | '.wasm?module';
 }
+
+export const NODE: Flavour = { node: true, moduleExtension: '.mjs' };
 
 const OPTIONS = {
   absWorkingDir: fromRoot(),
@@ -33,8 +35,13 @@ const OPTIONS = {
   write: false,
 } satisfies BuildOptions;
 
-/** A module as the ASCII string literal that `moduleBytes` reads. */
-export function moduleLiteral(path: string): string {
+/** A module as the string literal that module-base64.ts reads. */
+export function base64Literal(path: string): string {
+  return `"${readFileSync(path, 'base64')}"`;
+}
+
+/** A module as the ASCII string literal that module-text.ts reads. */
+export function textLiteral(path: string): string {
   const letters = Buffer.from(readFileSync(path).map((byte) => TEXT_BASE - byte));
   return JSON.stringify(letters.toString('latin1')).replace(
     /[\x7f-\xff]/g,
@@ -42,7 +49,7 @@ export function moduleLiteral(path: string): string {
   );
 }
 
-function flavoured({ addon, moduleExtension }: Flavour): Plugin {
+function flavoured({ node, moduleExtension }: Flavour): Plugin {
   return {
     name: 'flavour',
     setup(plugin) {
@@ -52,16 +59,16 @@ function flavoured({ addon, moduleExtension }: Flavour): Plugin {
       }
       plugin.onResolve({ filter: /\.wasm$/ }, ({ path, kind }) => {
         // Node would spend most of a millisecond on one more file, even if it then ran the addon.
-        if (addon && kind === 'import-statement') return undefined;
+        if (node && kind === 'import-statement') return undefined;
         return { path: `../wasm/${basename(path, '.wasm')}${moduleExtension}`, external: true };
       });
       plugin.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
-        contents: `export default ${moduleLiteral(path)};`,
+        contents: `export default ${base64Literal(path)};`,
       }));
-      if (addon) return;
-      plugin.onResolve({ filter: /\/native\.js$/ }, () => ({
-        path: fromRoot('src/backends/native-absent.ts'),
-      }));
+      const [filter, standIn] = node
+        ? [/\/module-text\.js$/, 'module-base64.ts']
+        : [/\/native\.js$/, 'native-absent.ts'];
+      plugin.onResolve({ filter }, () => ({ path: fromRoot('src/backends', standIn) }));
     },
   };
 }
@@ -86,7 +93,7 @@ export async function bundleCommand(): Promise<string> {
     ...OPTIONS,
     platform: 'node',
     entryPoints: ['src/cli/main.ts'],
-    plugins: [flavoured({ addon: true, moduleExtension: '.js' }), importingFrom(homes)],
+    plugins: [flavoured(NODE), importingFrom(homes)],
   });
   return outputFiles.map(({ text }) => text).join('');
 }

@@ -3,7 +3,14 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
 import { families } from '../../src/families/catalog.js';
-import { bundleCommand, bundleUnits, moduleLiteral, TARGET } from './bundle-units.js';
+import {
+  base64Literal,
+  bundleCommand,
+  bundleUnits,
+  NODE,
+  TARGET,
+  textLiteral,
+} from './bundle-units.js';
 import { declarations } from './declarations.js';
 import { DOORWAY, ENTRIES, fromRoot } from './paths.js';
 
@@ -25,7 +32,7 @@ function withDirectory(code: string, format: keyof typeof DIRECTORY): string {
 
 /** `import()` becomes `require` too, because Jest's CommonJS sandbox refuses it. */
 async function toCommonJs(code: string): Promise<string> {
-  const renamed = code.replace(/((?:from |import\()"\.[^"]+)\.js"/g, '$1.cjs"');
+  const renamed = code.replace(/((?:from |import\()"\.[^"]+)\.m?js"/g, '$1.cjs"');
   const result = await transform(withDirectory(renamed, 'cjs'), {
     format: 'cjs',
     target: TARGET,
@@ -36,11 +43,12 @@ async function toCommonJs(code: string): Promise<string> {
 
 function writeModules(): void {
   for (const file of readdirSync(fromRoot('wasm')).filter((name) => name.endsWith('.wasm'))) {
-    const literal = moduleLiteral(fromRoot('wasm', file));
+    const path = fromRoot('wasm', file);
     const stem = `wasm/${basename(file, '.wasm')}`;
-    write(`${stem}.js`, `export default ${literal};\n`);
-    write(`${stem}.cjs`, `module.exports = ${literal};\n`);
-    cpSync(fromRoot('wasm', file), fromRoot('dist/wasm', file));
+    write(`${stem}.js`, `export default ${textLiteral(path)};\n`);
+    write(`${stem}.mjs`, `export default ${base64Literal(path)};\n`);
+    write(`${stem}.cjs`, `module.exports = ${base64Literal(path)};\n`);
+    cpSync(path, fromRoot('dist/wasm', file));
   }
 }
 
@@ -61,10 +69,10 @@ function writeDoorway(node: ReadonlyMap<string, string>): void {
 export async function buildDist(): Promise<void> {
   // All that can fail comes first, so that a failed build leaves the last good one.
   const [node, web, workerd, edge, types, command] = await Promise.all([
-    bundleUnits({ addon: true, moduleExtension: '.js' }),
-    bundleUnits({ addon: false, moduleExtension: '.js' }),
-    bundleUnits({ addon: false, moduleExtension: '.wasm' }),
-    bundleUnits({ addon: false, moduleExtension: '.wasm?module' }),
+    bundleUnits(NODE),
+    bundleUnits({ node: false, moduleExtension: '.js' }),
+    bundleUnits({ node: false, moduleExtension: '.wasm' }),
+    bundleUnits({ node: false, moduleExtension: '.wasm?module' }),
     declarations(),
     bundleCommand(),
   ]);

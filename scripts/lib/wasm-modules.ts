@@ -21,10 +21,14 @@ const RELEASE_FLAGS = ['--strip-all', '--compress-relocations', '--export=declas
 
 /** Another version would give other bytes. */
 const BINARYEN = 'wasm-opt version 117';
-/** Nothing is inlined, since an engine optimises a function only between calls to it. */
+/**
+ * Nothing is inlined, since an engine optimises a function only between calls to it. The lowest kB is
+ * the far end of the stack, which no call reaches, so small offsets can go into loads and stores.
+ */
 const SHRINK_FLAGS = [
   '--no-inline=*',
   '-Os',
+  '--low-memory-unused',
   ...['bulk-memory', 'mutable-globals', 'sign-ext'].map((feature) => `--enable-${feature}`),
 ];
 
