@@ -70,12 +70,19 @@ test.each(['ring', 'e8'])('pruning loses no smaller set of kind %s', async (kind
       (set) => !brokenLimit(set) && bytesOf({ sizes: customSizes(set) }) < bytesOf(best.analysis),
     );
   expect(smaller.length).toBeGreaterThan(1000);
+  // Thousands of sets share a ring and a noise, which alone decide the attack.
+  const attacks = new Map();
+  const quantumBits = ({ n, q, eta, etaSecret = eta, etaError = eta }) => {
+    const key = `${n} ${q} ${etaSecret} ${etaError}`;
+    if (!attacks.has(key)) {
+      attacks.set(key, cheaperAttack(binomialAttacks(n, q, etaSecret, etaError), 'quantum'));
+    }
+    return attacks.get(key);
+  };
   const meetsGoal = (set) =>
+    quantumBits(set) >= goal.minQuantumBits &&
     (kind === 'ring' ? repetitionTail(set).convolution.log2 : strideBound(set)) <=
-      goal.maxLog2Failure &&
-    cheaperAttack(
-      binomialAttacks(set.n, set.q, set.etaSecret ?? set.eta, set.etaError ?? set.eta),
-      'quantum',
-    ) >= goal.minQuantumBits;
+      goal.maxLog2Failure;
+  expect(meetsGoal(best.parameters)).toBe(true);
   expect(smaller.filter(meetsGoal)).toEqual([]);
 });
