@@ -28,8 +28,9 @@ for (const backend of ['avx2', 'avx512vl', 'neon', 'portable', 'wasm-simd']) {
     let probe: unknown;
     beforeAll(async () => {
       const target = backend.startsWith('wasm') ? backend : `native-${backend}`;
-      // Without AVX2 the checks' own 32-bit products take most of the time.
-      const flags = ['-fvectorize', ...(backend === 'portable' ? ['-mavx2'] : [])];
+      // Without AVX2 the checks' own 32-bit products take most of the time. The macro must go,
+      // or simd.h would choose avx2.h in place of the portable vectors.
+      const flags = ['-fvectorize', ...(backend === 'portable' ? ['-mavx2', '-U__AVX2__'] : [])];
       probe = await buildProbe('tests/evidence/harness/modular.c', target, flags);
     });
 
