@@ -6,7 +6,7 @@ import { fromRoot } from '../../scripts/lib/paths.js';
 import { binomialAttacks, cheaperAttack } from '../../src/analysis/core-svp.js';
 import { customSizes } from '../../src/analysis/custom.js';
 import { strideBound } from '../../src/analysis/e8.js';
-import { range } from '../../src/analysis/numeric.js';
+import { memoized, range } from '../../src/analysis/numeric.js';
 import { repetitionTail } from '../../src/analysis/repetition.js';
 import { allGroups } from '../../src/families/catalog.js';
 import { brokenLimit, ETAS, RING_DEGREES } from '../../src/families/limits.js';
@@ -71,14 +71,9 @@ test.each(['ring', 'e8'])('pruning loses no smaller set of kind %s', async (kind
     );
   expect(smaller.length).toBeGreaterThan(1000);
   // Thousands of sets share a ring and a noise, which alone decide the attack.
-  const attacks = new Map();
-  const quantumBits = ({ n, q, eta, etaSecret = eta, etaError = eta }) => {
-    const key = `${n} ${q} ${etaSecret} ${etaError}`;
-    if (!attacks.has(key)) {
-      attacks.set(key, cheaperAttack(binomialAttacks(n, q, etaSecret, etaError), 'quantum'));
-    }
-    return attacks.get(key);
-  };
+  const attackOn = memoized((key) => cheaperAttack(binomialAttacks(...JSON.parse(key)), 'quantum'));
+  const quantumBits = ({ n, q, eta, etaSecret = eta, etaError = eta }) =>
+    attackOn(JSON.stringify([n, q, etaSecret, etaError]));
   const meetsGoal = (set) =>
     quantumBits(set) >= goal.minQuantumBits &&
     (kind === 'ring' ? repetitionTail(set).convolution.log2 : strideBound(set)) <=
