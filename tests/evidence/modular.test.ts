@@ -28,10 +28,7 @@ for (const backend of ['avx2', 'avx512vl', 'neon', 'portable', 'wasm-simd']) {
     let probe: unknown;
     beforeAll(async () => {
       const target = backend.startsWith('wasm') ? backend : `native-${backend}`;
-      // Without AVX2 the checks' own 32-bit products take most of the time. The macro must go,
-      // or simd.h would choose avx2.h in place of the portable vectors.
-      const flags = ['-fvectorize', ...(backend === 'portable' ? ['-mavx2', '-U__AVX2__'] : [])];
-      probe = await buildProbe('tests/evidence/harness/modular.c', target, flags);
+      probe = await buildProbe('tests/evidence/harness/modular.c', target, ['-fvectorize']);
     });
 
     test.each(PROBES)('%s is exact and within its bound for every modulus', (name) => {
