@@ -3,8 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { llvmTool } from '../scripts/lib/compile.js';
+import type { SchemeDefinition } from '../src/core/scheme.js';
 import { allSchemes } from '../src/families/catalog.js';
-import type { SchemeDefinition } from '../src/families/definition.js';
 import { buildPlugin, buildProgram, firstCall, profile, traceExchange } from './arm/trace.js';
 import { formatNumber, formatTable } from './lib/table.js';
 

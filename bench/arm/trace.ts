@@ -6,7 +6,7 @@ import { type ArmBuild, onArm } from '../../scripts/lib/emulation.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { linkNativeProbe } from '../../scripts/lib/probe.js';
 import { run } from '../../scripts/lib/process.js';
-import type { SchemeDefinition } from '../../src/families/definition.js';
+import type { SchemeDefinition } from '../../src/core/scheme.js';
 
 const INSTRUCTION_BYTES = 4;
 const PLUGIN = fromRoot('build/arm/plugin.so');

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fromRoot } from '../../scripts/lib/paths.js';
+import type { Lengths, SchemeInfo } from '../../src/core/types.js';
 import { frodoFamily } from '../../src/families/frodo.js';
 import { mlKemFamily } from '../../src/families/ml-kem.js';
-import type { Lengths, SchemeInfo } from '../../src/types.js';
 
 /** A KEM whose randomness is the caller's, with seeds and coins laid out as in lattice-kem. */
 export interface RustKem {

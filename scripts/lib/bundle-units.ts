@@ -9,7 +9,7 @@ import { ENTRIES, fromRoot } from './paths.js';
 export const TARGET = 'es2022';
 
 /** core.js holds these and all that they import. Any other module is copied into each user. */
-const CORE_ROOTS = ['src/load.ts'];
+const CORE_ROOTS = ['src/core/load.ts'];
 
 /** A file of its own, because the main entry loads it on demand. */
 const COMBINER = fromRoot('src/combiner/with-x25519.ts');

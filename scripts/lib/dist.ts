@@ -2,7 +2,6 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
-import { families } from '../../src/families/catalog.js';
 import {
   base64Literal,
   bundleCommand,
@@ -12,7 +11,7 @@ import {
   textLiteral,
 } from './bundle-units.js';
 import { declarations } from './declarations.js';
-import { DOORWAY, ENTRIES, fromRoot } from './paths.js';
+import { fromRoot } from './paths.js';
 
 /** What src/backends/native.ts calls `SCRIPT_DIRECTORY`. Node has `import.meta.dirname` from 20.11. */
 const DIRECTORY = {
@@ -52,20 +51,6 @@ function writeModules(): void {
   }
 }
 
-function writeDoorway(node: ReadonlyMap<string, string>): void {
-  for (const name of ENTRIES) {
-    for (const folder of ['node', 'web', 'workerd', 'edge-light']) {
-      write(`${DOORWAY}/${folder}/${name}.js`, `export * from '../../${folder}/${name}.js';\n`);
-    }
-    write(`${DOORWAY}/node/${name}.cjs`, `module.exports = require('../../node/${name}.cjs');\n`);
-  }
-  // One more ES module would add a twentieth to Node's cold start, so the loaders stand here whole.
-  for (const name of ['index', ...families.map(([family]) => family.name)]) {
-    const code = (node.get(name) as string).replace(/(?:from |import\()"(?=\.)/g, '$&../../node/');
-    write(`${DOORWAY}/node/${name}.js`, code);
-  }
-}
-
 export async function buildDist(): Promise<void> {
   // All that can fail comes first, so that a failed build leaves the last good one.
   const [node, web, workerd, edge, types, command] = await Promise.all([
@@ -87,7 +72,6 @@ export async function buildDist(): Promise<void> {
   for (const [folder, units] of Object.entries({ web, workerd, 'edge-light': edge })) {
     for (const [name, code] of units) write(`${folder}/${name}.js`, code);
   }
-  writeDoorway(node);
   for (const [path, text] of types) {
     write(`types/${path}`, text);
     write(`types-cjs/${path}`, text);

@@ -1,4 +1,4 @@
-import { describeType, KemError } from '../errors.js';
+import { describeType, KemError } from '../base/errors.js';
 import type { KemName } from '../families/catalog.js';
 import { cheaperAttack } from './core-svp.js';
 import { customFigures } from './custom.js';

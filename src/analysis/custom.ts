@@ -1,4 +1,4 @@
-import { describeType } from '../errors.js';
+import { describeType } from '../base/errors.js';
 import { brokenLimit } from '../families/limits.js';
 import { e8Figures, strideBound } from './e8.js';
 import { shippedFigures } from './e8-shipped.js';

@@ -1,5 +1,5 @@
 // Reads the fields of custom parameters, and says what is wrong with one.
-import { KemError, quote } from '../errors.js';
+import { KemError, quote } from '../base/errors.js';
 import type { CustomParameters } from './types.js';
 
 export type Fields = Readonly<Record<string, unknown>>;

@@ -1,6 +1,6 @@
+import { findKem } from '../core/lookup.js';
 import { allGroups } from '../families/catalog.js';
 import type { Lattice } from '../families/definition.js';
-import { findKem } from '../families/lookup.js';
 import { e8Figures } from './e8.js';
 import { shippedFigures } from './e8-shipped.js';
 import { frodoFigures } from './frodo.js';

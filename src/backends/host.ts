@@ -1,4 +1,4 @@
-import type { Backend } from '../types.js';
+import type { Backend } from '../base/types.js';
 
 /** Zeroed, 32-byte aligned memory that the kernels can address. */
 export interface Region {

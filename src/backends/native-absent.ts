@@ -1,4 +1,4 @@
-import { KemError } from '../errors.js';
+import { KemError } from '../base/errors.js';
 import type { Host } from './host.js';
 
 /** Stands in for native.ts in the builds for browsers, bundlers and edge runtimes. */

@@ -1,5 +1,5 @@
-import { KemError } from '../errors.js';
-import type { Backend } from '../types.js';
+import { KemError } from '../base/errors.js';
+import type { Backend } from '../base/types.js';
 import { ALIGNMENT, type Host, type Region } from './host.js';
 
 /** Set by the build: the path of the folder that holds this script, if it can be known. */

@@ -1,5 +1,5 @@
 // Chooses a backend for a set of kernels: the one that is named, or else the fastest that works.
-import type { Backend } from '../types.js';
+import type { Backend } from '../base/types.js';
 import type { Host } from './host.js';
 import { nativeHost } from './native.js';
 import type { ShippedModule, WasmImport } from './shipped.js';

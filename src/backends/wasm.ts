@@ -1,5 +1,5 @@
 // Turns a shipped module into a `Host`, once, whichever entry points import it.
-import { KemError } from '../errors.js';
+import { KemError } from '../base/errors.js';
 import type { Host } from './host.js';
 import { moduleBytes } from './module-text.js';
 import type { ShippedModule, WasmImport } from './shipped.js';

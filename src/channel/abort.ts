@@ -1,4 +1,4 @@
-import { KemError } from '../errors.js';
+import { KemError } from '../base/errors.js';
 
 type Watcher = (error: KemError) => void;
 

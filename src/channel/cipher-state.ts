@@ -1,11 +1,11 @@
-import { KemError } from '../errors.js';
+import { KemError } from '../base/errors.js';
 import {
   type Aead,
   blankDraft,
   KEY_BYTES,
   type Primitives,
   TAG_BYTES,
-} from '../platform/primitives.js';
+} from '../base/platform/primitives.js';
 
 /** Noise's limit on any message, tag included. */
 export const MAX_FRAME_BYTES = 65535;

@@ -1,8 +1,8 @@
 // Runs a handshake over a link, and turns it into a channel.
-import { describeType, KemError } from '../errors.js';
-import { nodePrimitives } from '../platform/node.js';
-import type { Primitives } from '../platform/primitives.js';
-import { webPrimitives } from '../platform/web.js';
+import { describeType, KemError } from '../base/errors.js';
+import { nodePrimitives } from '../base/platform/node.js';
+import type { Primitives } from '../base/platform/primitives.js';
+import { webPrimitives } from '../base/platform/web.js';
 import { watchAbort } from './abort.js';
 import { Handshake, MISMATCH_HINT } from './handshake.js';
 import { connectionLost, Link } from './link.js';

@@ -1,6 +1,6 @@
 // Credits, as docs/reference/channel-wire.md defines them. All amounts are sums of `holdingCost`.
-import { concatBytes } from '../bytes.js';
-import { KemError } from '../errors.js';
+import { concatBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
 import { draftRecord, isBare, RecordType } from './records.js';
 import type { Timer } from './waiting.js';
 

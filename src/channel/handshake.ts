@@ -1,7 +1,7 @@
-import { concatBytes } from '../bytes.js';
-import { KemError } from '../errors.js';
-import { type Primitives, TAG_BYTES } from '../platform/primitives.js';
-import type { Encapsulation, Kem, PublicKey, SecretKey } from '../types.js';
+import { concatBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
+import { type Primitives, TAG_BYTES } from '../base/platform/primitives.js';
+import type { Encapsulation, Kem, PublicKey, SecretKey } from '../core/types.js';
 import type { CipherState } from './cipher-state.js';
 import { messagesOf, protocolNameOf, type Suite, type Token } from './patterns.js';
 import { SymmetricState } from './symmetric-state.js';

@@ -1,4 +1,4 @@
-import type { KemError } from '../errors.js';
+import type { KemError } from '../base/errors.js';
 import { Fifo, holdingCost } from './fifo.js';
 import type { Message } from './types.js';
 import { type Deferred, defer } from './waiting.js';

@@ -1,6 +1,6 @@
-import { asBytes } from '../bytes.js';
-import { describeType, KemError } from '../errors.js';
-import { discard } from '../platform/discard.js';
+import { asBytes } from '../base/bytes.js';
+import { describeType, KemError } from '../base/errors.js';
+import { discard } from '../base/platform/discard.js';
 import { MAX_FRAME_BYTES } from './cipher-state.js';
 import { Fifo, holdingCost } from './fifo.js';
 import { openTransport } from './transports/select.js';

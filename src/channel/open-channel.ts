@@ -1,5 +1,5 @@
-import { KemError } from '../errors.js';
-import type { OwnedBytes } from '../types.js';
+import { KemError } from '../base/errors.js';
+import type { OwnedBytes } from '../base/types.js';
 import { abortError, watchAbort } from './abort.js';
 import type { CipherState } from './cipher-state.js';
 import { CloseAnswer } from './close-answer.js';

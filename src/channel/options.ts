@@ -1,7 +1,8 @@
-import { checkOptions, contentOf, requireKem } from '../arguments.js';
-import { requireBytes } from '../bytes.js';
-import { KemError, quote, wrongType } from '../errors.js';
-import { HASH_BYTES } from '../platform/primitives.js';
+import { checkOptions, contentOf } from '../base/arguments.js';
+import { requireBytes } from '../base/bytes.js';
+import { KemError, quote, wrongType } from '../base/errors.js';
+import { HASH_BYTES } from '../base/platform/primitives.js';
+import { requireKem } from '../core/kem.js';
 import { bindFlowControl } from './flow-control.js';
 import type { HandshakeSettings, StaticKeys } from './handshake.js';
 import { PATTERNS } from './patterns.js';

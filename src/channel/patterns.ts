@@ -1,6 +1,6 @@
-import { KemError } from '../errors.js';
-import type { HashName } from '../platform/primitives.js';
-import type { SchemeInfo } from '../types.js';
+import { KemError } from '../base/errors.js';
+import type { HashName } from '../base/platform/primitives.js';
+import type { SchemeInfo } from '../core/types.js';
 import type { Pattern } from './types.js';
 
 export type Token = 'e' | 's' | 'ekem' | 'skem' | 'psk';

@@ -1,8 +1,8 @@
 // The record layer, as docs/reference/channel-wire.md defines it. A record is a type and a body.
-import { contentOf } from '../arguments.js';
-import { KemError } from '../errors.js';
-import { discard } from '../platform/discard.js';
-import { blankDraft, TAG_BYTES } from '../platform/primitives.js';
+import { contentOf } from '../base/arguments.js';
+import { KemError } from '../base/errors.js';
+import { discard } from '../base/platform/discard.js';
+import { blankDraft, TAG_BYTES } from '../base/platform/primitives.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
 import { holdingCost } from './fifo.js';
 import type { Message } from './types.js';

@@ -1,8 +1,8 @@
 // Checks on long-term keys and on the schemes that may have them.
-import { asBytes, equalBytes, requireBytes } from '../bytes.js';
-import { describeType, KemError } from '../errors.js';
+import { asBytes, equalBytes, requireBytes } from '../base/bytes.js';
+import { describeType, KemError } from '../base/errors.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import { longTermObjection } from '../families/uses.js';
-import type { Kem, PublicKey, SecretKey } from '../types.js';
 import type { StaticKeys } from './handshake.js';
 
 export function checkStaticKem(kem: Kem): void {

@@ -1,5 +1,5 @@
-import { KemError, wrongType } from '../errors.js';
-import type { Bytes } from '../types.js';
+import { KemError, wrongType } from '../base/errors.js';
+import type { Bytes } from '../base/types.js';
 import type { Channel, Message } from './types.js';
 
 /** A method that gives what `close` would, without closing. Registered, for the package's copies. */

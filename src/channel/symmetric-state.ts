@@ -1,4 +1,4 @@
-import { HASH_BYTES, type HashName, type Primitives } from '../platform/primitives.js';
+import { HASH_BYTES, type HashName, type Primitives } from '../base/platform/primitives.js';
 import { CipherState } from './cipher-state.js';
 
 type Block = Uint8Array;

@@ -1,5 +1,6 @@
-import type { HashName } from '../platform/primitives.js';
-import type { Bytes, Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
+import type { HashName } from '../base/platform/primitives.js';
+import type { Bytes, OwnedBytes } from '../base/types.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 
 /** `pqNN` authenticates nobody, `pqNK` the side that accepts, and `pqXX` both sides. */
 export type Pattern = 'pqNN' | 'pqNK' | 'pqXX';

@@ -1,4 +1,6 @@
 // keygen, pubkey, inspect and convert.
+
+import { quote } from '../base/errors.js';
 import { type Kem, type KemName, loadKem, type SecretKey } from '../entries/index.js';
 import {
   encryptSecretKey,
@@ -8,7 +10,6 @@ import {
   writePublicKey,
   writeSecretKey,
 } from '../entries/keys.js';
-import { quote } from '../errors.js';
 import { longTermObjection } from '../families/uses.js';
 import { formatsOf, KEY_FORMATS } from '../keys/algorithms.js';
 import { type Command, type Options, required } from './command.js';

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { quote } from '../errors.js';
+import { quote } from '../base/errors.js';
 import { type Command, parseCommandLine } from './command.js';
 import { print } from './files.js';
 import { HELP } from './help.js';

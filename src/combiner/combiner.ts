@@ -1,10 +1,11 @@
 // The generic hybrid that docs/reference/formats.md defines. The kernels do the arithmetic and the hashing;
 // this file only moves bytes between them, and wipes its copies.
 import type { Host, Region } from '../backends/host.js';
-import { asciiBytes, concatBytes } from '../bytes.js';
-import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../engine.js';
-import type { KemInternals } from '../kem.js';
-import type { Encapsulation, OwnedBytes } from '../types.js';
+import { asciiBytes, concatBytes } from '../base/bytes.js';
+import type { OwnedBytes } from '../base/types.js';
+import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../core/engine.js';
+import type { KemInternals } from '../core/kem.js';
+import type { Encapsulation } from '../core/types.js';
 
 export const X25519_BYTES = 32;
 export const SEED_BYTES = 32;

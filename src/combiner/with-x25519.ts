@@ -1,12 +1,12 @@
 import simd from '../../wasm/hybrid.simd.wasm';
 import type { Host } from '../backends/host.js';
-import { KernelEngine } from '../backends/kernel.js';
 import { loadHost } from '../backends/select.js';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../core/engine.js';
+import { createKem, internalsOf, type KemInternals, type KemTraits } from '../core/kem.js';
+import { KernelEngine } from '../core/kernel-engine.js';
+import { innerSchemeName, nestedHybridError } from '../core/lookup.js';
+import type { Kem } from '../core/types.js';
 import { bareX25519, hybridFamily } from '../families/hybrid.js';
-import { innerSchemeName, nestedHybridError } from '../families/lookup.js';
-import { createKem, internalsOf, type KemInternals, type KemTraits } from '../kem.js';
-import type { Kem } from '../types.js';
 import { CombinerEngine, DIGEST_BYTES, SEED_BYTES, X25519_BYTES } from './combiner.js';
 
 /** All the generic hybrids on a host share one, and with it the table of base point multiples. */

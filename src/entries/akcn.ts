@@ -1,11 +1,11 @@
 import simd from '../../wasm/akcn.simd.wasm';
+import { loadFromFamily, loadFromFamilySync } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { type AkcnName, akcnFamily } from '../families/akcn.js';
-import { loadFromFamily, loadFromFamilySync } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 
-export type * from '../types.js';
+export type * from '../core/types.js';
 export type { AkcnName as KemName };
 
 /** Loads an AKCN-E8 scheme. A bundle that imports only this entry holds no other family. */

@@ -14,5 +14,5 @@ export type {
   RingParameters,
   Sizes,
 } from '../analysis/types.js';
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 export type { KemName } from '../families/catalog.js';

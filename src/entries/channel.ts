@@ -1,6 +1,7 @@
 import { establish } from '../channel/establish.js';
 import type { Channel, ChannelOptions, ChannelTransport } from '../channel/types.js';
 
+export { KemError, type KemErrorCode } from '../base/errors.js';
 export { toStreams } from '../channel/streams.js';
 export type {
   Channel,
@@ -10,7 +11,6 @@ export type {
   Message,
   Pattern,
 } from '../channel/types.js';
-export { KemError, type KemErrorCode } from '../errors.js';
 
 /**
  * Opens an encrypted channel as the side that speaks first, usually the client. The transport may still

@@ -1,11 +1,11 @@
 import simd from '../../wasm/frodo.simd.wasm';
+import { loadFromFamily, loadFromFamilySync } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { type FrodoName, frodoFamily } from '../families/frodo.js';
-import { loadFromFamily, loadFromFamilySync } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 
-export type * from '../types.js';
+export type * from '../core/types.js';
 export type { FrodoName as KemName };
 
 /** Loads a Frodo or FrodoKEM scheme. A bundle that imports only this entry holds no other family. */

@@ -1,5 +1,6 @@
-import { internalsOf } from '../kem.js';
-import type { Bytes, Encapsulation, Kem, PublicKey } from '../types.js';
+import type { Bytes } from '../base/types.js';
+import { internalsOf } from '../core/kem.js';
+import type { Encapsulation, Kem, PublicKey } from '../core/types.js';
 
 /**
  * Encapsulates with `kem.lengths.coins` bytes of your own randomness, for known-answer tests and for

@@ -1,4 +1,4 @@
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 export { createRecipient, createSender } from '../hpke/context.js';
 export { deriveKeyPair } from '../hpke/derive.js';
 export { open, seal } from '../hpke/one-shot.js';

@@ -1,11 +1,11 @@
 import simd from '../../wasm/hybrid.simd.wasm';
+import { loadFromFamily, loadFromFamilySync } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { type HybridName, hybridFamily } from '../families/hybrid.js';
-import { loadFromFamily, loadFromFamilySync } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 
+export { KemError, type KemErrorCode } from '../base/errors.js';
 export { withX25519 } from '../combiner/with-x25519.js';
-export { KemError, type KemErrorCode } from '../errors.js';
-export type * from '../types.js';
+export type * from '../core/types.js';
 export type { HybridName as KemName };
 
 /** Loads X-Wing or X25519MLKEM768. A bundle that imports only this entry holds no other family. */

@@ -1,13 +1,13 @@
 import { chunkFailure } from '../backends/wasm.js';
+import { loadScheme } from '../core/load.js';
+import { findKem } from '../core/lookup.js';
+import { type SchemeDefinition, schemeInfo } from '../core/scheme.js';
+import type { Kem, LoadOptions, SchemeInfo } from '../core/types.js';
 import { allSchemes, families, type KemName } from '../families/catalog.js';
-import { type SchemeDefinition, schemeInfo } from '../families/definition.js';
-import { findKem } from '../families/lookup.js';
-import { loadScheme } from '../load.js';
-import type { Kem, LoadOptions, SchemeInfo } from '../types.js';
 
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
+export type * from '../core/types.js';
 export type { KemName, SchemeName } from '../families/catalog.js';
-export type * from '../types.js';
 
 function familyOf(scheme: SchemeDefinition): (typeof families)[number] {
   const found = families.find(([family]) => family.schemes.some((own) => own === scheme));

@@ -1,4 +1,4 @@
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 export type { KeyFormat } from '../keys/algorithms.js';
 export { readCertificateKey } from '../keys/certificate.js';
 export type { KeyInput } from '../keys/detect.js';

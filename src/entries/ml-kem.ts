@@ -1,11 +1,11 @@
 import simd from '../../wasm/ml-kem.simd.wasm';
+import { loadFromFamily, loadFromFamilySync } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { type MlKemName, mlKemFamily } from '../families/ml-kem.js';
-import { loadFromFamily, loadFromFamilySync } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 
-export type * from '../types.js';
+export type * from '../core/types.js';
 export type { MlKemName as KemName };
 
 /** Loads an ML-KEM scheme. A bundle that imports only this entry holds no other family. */

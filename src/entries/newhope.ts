@@ -1,11 +1,11 @@
 import simd from '../../wasm/newhope.simd.wasm';
+import { loadFromFamily, loadFromFamilySync } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { type NewHopeName, newHopeFamily } from '../families/newhope.js';
-import { loadFromFamily, loadFromFamilySync } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 
-export type * from '../types.js';
+export type * from '../core/types.js';
 export type { NewHopeName as KemName };
 
 /** Loads a NewHope or JarJar scheme. A bundle that imports only this entry holds no other family. */

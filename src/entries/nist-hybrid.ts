@@ -1,11 +1,11 @@
 import simd from '../../wasm/nist-hybrid.simd.wasm';
+import { loadFromFamily, loadFromFamilySync } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { type NistHybridName, nistHybridFamily } from '../families/nist-hybrid.js';
-import { loadFromFamily, loadFromFamilySync } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 
-export type * from '../types.js';
+export type * from '../core/types.js';
 export type { NistHybridName as KemName };
 
 /** Loads MLKEM768-P256 or MLKEM1024-P384. A bundle with only this entry holds no other family. */

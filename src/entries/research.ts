@@ -1,5 +1,5 @@
 export type { Analysis, CustomParameters } from '../analysis/types.js';
-export { KemError, type KemErrorCode } from '../errors.js';
+export { KemError, type KemErrorCode } from '../base/errors.js';
 export { type CountOptions, countFailures, type FailureCount } from '../research/count.js';
 export { type CustomKemParameters, loadCustomKem } from '../research/custom-kem.js';
 export { keyGenerator } from '../research/key-generator.js';

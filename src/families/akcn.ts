@@ -1,5 +1,6 @@
+import type { Family } from '../core/scheme.js';
 import { Construction } from './constructions.js';
-import type { Family, SchemeGroup } from './definition.js';
+import type { SchemeGroup } from './definition.js';
 import { type RingRow, ringSchemes, ringSet } from './ring.js';
 
 /** Tables I to III of Jin, Shen and Zhao, "Compact and Flexible KEM from Ideal Lattice". */

@@ -1,7 +1,8 @@
 // The families together. Each list is apart from the others, so that a bundle takes only its own.
 import type { WasmImport } from '../backends/shipped.js';
+import type { Family } from '../core/scheme.js';
 import { type AkcnName, akcnFamily, akcnGroup } from './akcn.js';
-import type { Family, SchemeGroup, Uses } from './definition.js';
+import type { SchemeGroup, Uses } from './definition.js';
 import { type FrodoName, frodoFamily, frodoGroup, frodoKemGroup, frodoUses } from './frodo.js';
 import { type HybridName, hybridFamily, hybridGroup, hybridUses } from './hybrid.js';
 import { type MlKemName, mlKemFamily, mlKemGroup, mlKemUses } from './ml-kem.js';

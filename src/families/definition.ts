@@ -2,32 +2,7 @@
 // bundle holds only the parts that it uses: `Family`, `Uses` and `SchemeGroup`.
 import type { FrodoSet } from '../analysis/frodo.js';
 import type { E8Set, RingSet } from '../analysis/types.js';
-import type { WasmImport } from '../backends/shipped.js';
-import type { SchemeInfo } from '../types.js';
-import type { Construction } from './constructions.js';
-
-/** One named scheme: what users see of it, and what its kernel is told. */
-export interface SchemeDefinition<Name extends string = string> extends SchemeInfo {
-  readonly name: Name;
-  /** Other names that load it. */
-  readonly aliases?: readonly string[];
-  readonly construction: Construction;
-  /** 16-bit words, in the order of the construction's parameter struct. */
-  readonly parameters: readonly number[];
-  /** Keys remember their seed, and `importSecretKey` takes one. */
-  readonly storedAsSeed?: boolean;
-  /** Explains a wrong ciphertext length that points to a known mix-up. */
-  readonly ciphertextHints?: Readonly<Record<number, string>>;
-}
-
-/** What it takes to load the schemes that share a pair of WebAssembly modules. */
-export interface Family<Name extends string = string> {
-  /** The name of its entry point, its modules and its folder in native/families/. */
-  readonly name: string;
-  readonly schemes: readonly SchemeDefinition<Name>[];
-  /** The module without SIMD, which few runtimes need, so it is always fetched on demand. */
-  readonly scalar: WasmImport;
-}
+import type { SchemeDefinition } from '../core/scheme.js';
 
 /** What HPKE, key files and the channel need to know of a scheme. Most schemes state nothing. */
 export interface Uses {
@@ -77,14 +52,4 @@ export interface SchemeGroup {
   readonly label: string;
   readonly summary: string;
   readonly sets: readonly ParameterSet[];
-}
-
-/** The public part of a scheme, frozen. */
-export function schemeInfo<Scheme extends SchemeInfo>({
-  name,
-  status,
-  reusable,
-  lengths,
-}: Scheme): SchemeInfo & { readonly name: Scheme['name'] } {
-  return Object.freeze({ name, status, reusable, lengths: Object.freeze({ ...lengths }) });
 }

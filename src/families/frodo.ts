@@ -1,5 +1,6 @@
+import type { Family, SchemeDefinition } from '../core/scheme.js';
 import { Construction } from './constructions.js';
-import type { Family, Lattice, SchemeDefinition, SchemeGroup, Uses } from './definition.js';
+import type { Lattice, SchemeGroup, Uses } from './definition.js';
 
 /** A 15-bit random value gives a noise sample whose magnitude counts the thresholds below it. */
 const D1 = [11263, 26879, 31999];

@@ -1,5 +1,6 @@
+import type { Family, SchemeDefinition } from '../core/scheme.js';
 import { Construction } from './constructions.js';
-import type { Family, SchemeDefinition, SchemeGroup, Uses } from './definition.js';
+import type { SchemeGroup, Uses } from './definition.js';
 import { joseNames, mlKemRows, mlKemScheme, mlKemSet } from './ml-kem.js';
 import { nistHybridSets } from './nist-hybrid.js';
 

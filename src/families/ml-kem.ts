@@ -1,5 +1,6 @@
+import type { Family, SchemeDefinition } from '../core/scheme.js';
 import { Construction } from './constructions.js';
-import type { Family, ParameterSet, SchemeDefinition, SchemeGroup, Uses } from './definition.js';
+import type { ParameterSet, SchemeGroup, Uses } from './definition.js';
 
 /** FIPS 203, Table 2, with the OIDs of RFC 9935. All have n = 256, q = 3329 and eta2 = 2. */
 export const mlKemRows = [

@@ -1,5 +1,6 @@
+import type { Family, SchemeDefinition } from '../core/scheme.js';
 import { Construction } from './constructions.js';
-import type { Family, ParameterSet, SchemeDefinition, SchemeGroup } from './definition.js';
+import type { ParameterSet, SchemeGroup } from './definition.js';
 import { type RingRow, ringSchemes, ringSet } from './ring.js';
 
 /** The reconciliation scheme of Alkim, Ducas, Pöppelmann and Schwabe (2016), with q = 12289. */

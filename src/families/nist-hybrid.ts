@@ -1,5 +1,6 @@
+import type { Family, SchemeDefinition } from '../core/scheme.js';
 import { Construction } from './constructions.js';
-import type { Family, ParameterSet, SchemeDefinition, Uses } from './definition.js';
+import type { ParameterSet, Uses } from './definition.js';
 import { joseNames, mlKemRows, mlKemScheme, mlKemSet } from './ml-kem.js';
 
 /** draft-irtf-cfrg-concrete-hybrid-kems, with the ids of draft-ietf-hpke-pq. */

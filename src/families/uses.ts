@@ -1,7 +1,7 @@
-import type { SchemeInfo } from '../types.js';
+import { innerSchemeName } from '../core/lookup.js';
+import type { SchemeInfo } from '../core/types.js';
 import { allUses } from './catalog.js';
 import type { Uses } from './definition.js';
-import { innerSchemeName } from './lookup.js';
 
 let byName: Map<string, Uses> | undefined;
 

@@ -1,8 +1,8 @@
 import type { Host } from '../backends/host.js';
-import { nodeAesGcm, nodeCrypto } from '../platform/node.js';
-import type { Aead } from '../platform/primitives.js';
-import { requireSubtle } from '../platform/subtle.js';
-import { webAesGcm } from '../platform/web.js';
+import { nodeAesGcm, nodeCrypto } from '../base/platform/node.js';
+import type { Aead } from '../base/platform/primitives.js';
+import { requireSubtle } from '../base/platform/subtle.js';
+import { webAesGcm } from '../base/platform/web.js';
 
 /** An AEAD as this runtime has it. */
 export interface Cipher {

@@ -1,7 +1,7 @@
 // RFC 8439's AEAD on the kernels. WebCrypto lacks it in Firefox and in Node 20.
 import type { Host } from '../backends/host.js';
-import { equalBytes } from '../bytes.js';
-import { type Aead, TAG_BYTES } from '../platform/primitives.js';
+import { equalBytes } from '../base/bytes.js';
+import { type Aead, TAG_BYTES } from '../base/platform/primitives.js';
 import { CHACHA20, POLY1305, SCRATCH_BYTES, scratchOf } from './kernels.js';
 
 /** Offsets in `cipher_io`, from native/hpke/kernels.c. */

@@ -1,7 +1,9 @@
 // Many messages, and exported secrets, from one encapsulation.
-import { requireKem } from '../arguments.js';
-import { requireBytes } from '../bytes.js';
-import type { Bytes, Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
+
+import { requireBytes } from '../base/bytes.js';
+import type { Bytes, OwnedBytes } from '../base/types.js';
+import { requireKem } from '../core/kem.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import { draftOf, steady } from './keys.js';
 import { CONTEXT_OPTIONS, copyOf, readSettings } from './options.js';
 import { setUp } from './setup.js';

@@ -1,7 +1,8 @@
-import { checkOptions } from '../arguments.js';
-import { requireBytes } from '../bytes.js';
-import { internalsOf } from '../kem.js';
-import type { Bytes, Kem, KeyPair } from '../types.js';
+import { checkOptions } from '../base/arguments.js';
+import { requireBytes } from '../base/bytes.js';
+import type { Bytes } from '../base/types.js';
+import { internalsOf } from '../core/kem.js';
+import type { Kem, KeyPair } from '../core/types.js';
 import { deriveSeed } from './kdf.js';
 import { kemIdOf } from './options.js';
 import type { HpkeOptions } from './types.js';

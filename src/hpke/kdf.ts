@@ -1,6 +1,6 @@
 // HPKE's labelled derivations and key schedules: draft-ietf-hpke-hpke, sections 4 and 5.
 import type { Host } from '../backends/host.js';
-import type { OwnedBytes } from '../types.js';
+import type { OwnedBytes } from '../base/types.js';
 import { hash, type Part, SHAKE256 } from './kernels.js';
 
 export const NONCE_BYTES = 12;

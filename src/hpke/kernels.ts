@@ -1,5 +1,5 @@
 import type { Host, Region } from '../backends/host.js';
-import type { OwnedBytes } from '../types.js';
+import type { OwnedBytes } from '../base/types.js';
 
 /** From `kem_hash_name` in native/api/hash.h. */
 export const SHAKE128 = 0;

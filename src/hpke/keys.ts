@@ -1,9 +1,10 @@
 // What one shared secret gives: a cipher with its nonces, and exported secrets.
-import { contentOf } from '../arguments.js';
+
 import type { Host } from '../backends/host.js';
-import { KemError, wrongType } from '../errors.js';
-import { type Aead, TAG_BYTES } from '../platform/primitives.js';
-import type { OwnedBytes } from '../types.js';
+import { contentOf } from '../base/arguments.js';
+import { KemError, wrongType } from '../base/errors.js';
+import { type Aead, TAG_BYTES } from '../base/platform/primitives.js';
+import type { OwnedBytes } from '../base/types.js';
 import { NONCE_BYTES } from './kdf.js';
 import type { Settings } from './options.js';
 

@@ -2,8 +2,8 @@
 import simd from '../../wasm/hpke.simd.wasm';
 import type { Host } from '../backends/host.js';
 import { loadHost, loadHostSync } from '../backends/select.js';
-import type { Awaitable } from '../platform/primitives.js';
-import type { Backend } from '../types.js';
+import type { Awaitable } from '../base/platform/primitives.js';
+import type { Backend } from '../base/types.js';
 
 const scalar = () => import('../../wasm/hpke.scalar.wasm');
 

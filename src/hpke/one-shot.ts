@@ -1,8 +1,10 @@
 // One message, framed as enc ‖ ciphertext.
-import { requireKem } from '../arguments.js';
-import { requireBytes } from '../bytes.js';
-import { KemError } from '../errors.js';
-import type { Bytes, Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
+
+import { requireBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
+import type { Bytes, OwnedBytes } from '../base/types.js';
+import { requireKem } from '../core/kem.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import { authenticationFailed, draftOf, Keys, steady } from './keys.js';
 import { MESSAGE_OPTIONS, readSettings } from './options.js';
 import { setUp } from './setup.js';

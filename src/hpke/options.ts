@@ -1,9 +1,9 @@
 // Turns a Kem and the caller's options into a suite.
-import { checkOptions, contentOf } from '../arguments.js';
-import { requireBytes } from '../bytes.js';
-import { KemError, quote, wrongType } from '../errors.js';
+import { checkOptions, contentOf } from '../base/arguments.js';
+import { requireBytes } from '../base/bytes.js';
+import { KemError, quote, wrongType } from '../base/errors.js';
+import type { Kem } from '../core/types.js';
 import { longTermObjection, usesOf } from '../families/uses.js';
-import type { Kem } from '../types.js';
 import { type Cipher, platformAesGcm } from './aead.js';
 import { chaCha20Poly1305 } from './chacha20-poly1305.js';
 import {

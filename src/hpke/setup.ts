@@ -1,6 +1,6 @@
 import type { Host } from '../backends/host.js';
-import type { Awaitable } from '../platform/primitives.js';
-import type { Kem } from '../types.js';
+import type { Awaitable } from '../base/platform/primitives.js';
+import type { Kem } from '../core/types.js';
 import { Keys } from './keys.js';
 import { loadKernels } from './load.js';
 import type { Settings } from './options.js';

@@ -1,4 +1,4 @@
-import type { Bytes, OwnedBytes } from '../types.js';
+import type { Bytes, OwnedBytes } from '../base/types.js';
 
 export type KdfName = 'HKDF-SHA256' | 'HKDF-SHA384' | 'HKDF-SHA512' | 'SHAKE128' | 'SHAKE256';
 export type AeadName = 'AES-128-GCM' | 'AES-256-GCM' | 'ChaCha20-Poly1305' | 'export-only';

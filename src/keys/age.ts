@@ -1,5 +1,5 @@
 // age's post-quantum keys (C2SP's age, version 1): Bech32 (BIP 173) without its limit on length.
-import { asciiBytes, concatBytes } from '../bytes.js';
+import { asciiBytes, concatBytes } from '../base/bytes.js';
 import { schemeWhere } from './algorithms.js';
 import { fromDigits, toDigits, within } from './digits.js';
 import { type Found, foundKey, malformed, type Role } from './found.js';

@@ -1,10 +1,11 @@
 // How key files name each scheme, going by the rows.
-import { requireKem } from '../arguments.js';
-import { KemError, quote } from '../errors.js';
+
+import { KemError, quote } from '../base/errors.js';
+import { requireKem } from '../core/kem.js';
+import type { Kem, SchemeInfo } from '../core/types.js';
 import { allUses } from '../families/catalog.js';
 import type { Uses } from '../families/definition.js';
 import { usesOf } from '../families/uses.js';
-import type { Kem, SchemeInfo } from '../types.js';
 
 export const KEY_FORMATS = ['pem', 'der', 'jwk', 'age'] as const;
 export type KeyFormat = (typeof KEY_FORMATS)[number];

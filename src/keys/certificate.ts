@@ -1,5 +1,5 @@
 // The public key inside an X.509 certificate (RFC 5280).
-import type { Kem, PublicKey } from '../types.js';
+import type { Kem, PublicKey } from '../core/types.js';
 import { requireStorable } from './algorithms.js';
 import { readSpki } from './containers.js';
 import { readFields } from './der.js';

@@ -1,6 +1,8 @@
 // The two DER containers: SubjectPublicKeyInfo (RFC 5280) and PKCS#8 (RFC 5958).
+
+import type { OwnedBytes } from '../base/types.js';
+import type { Lengths, SchemeInfo } from '../core/types.js';
 import { usesOf } from '../families/uses.js';
-import type { Lengths, OwnedBytes, SchemeInfo } from '../types.js';
 import { type DerEncoding, nameForeignOid, schemeWhere } from './algorithms.js';
 import {
   BIT_STRING,

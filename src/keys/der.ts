@@ -1,6 +1,6 @@
 // As much of DER (ITU-T X.690) as key files use. Only tags and lengths steer the code.
-import { concatBytes } from '../bytes.js';
-import type { OwnedBytes } from '../types.js';
+import { concatBytes } from '../base/bytes.js';
+import type { OwnedBytes } from '../base/types.js';
 import { malformed } from './found.js';
 
 export const INTEGER = 0x02;

@@ -1,7 +1,8 @@
 // Tells the formats apart, and explains input that is none of them.
-import { asBytes } from '../bytes.js';
-import { describeType, KemError } from '../errors.js';
-import type { Bytes, Lengths } from '../types.js';
+import { asBytes } from '../base/bytes.js';
+import { describeType, KemError } from '../base/errors.js';
+import type { Bytes } from '../base/types.js';
+import type { Lengths } from '../core/types.js';
 import { readAge } from './age.js';
 import type { KeyFormat } from './algorithms.js';
 import { decodeBase64, PADDING } from './base64.js';

@@ -1,5 +1,5 @@
-import { KemError } from '../errors.js';
-import type { SchemeInfo } from '../types.js';
+import { KemError } from '../base/errors.js';
+import type { SchemeInfo } from '../core/types.js';
 import type { Element } from './der.js';
 
 export type Role = 'public' | 'secret';

@@ -1,11 +1,12 @@
 // Says what a key is, with no kernel.
-import { requireBytes } from '../bytes.js';
-import { KemError } from '../errors.js';
+import { requireBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
+import { requireSubtle } from '../base/platform/subtle.js';
+import type { Bytes } from '../base/types.js';
+import { publicStateOf } from '../core/key-objects.js';
+import { innerSchemeName } from '../core/lookup.js';
+import type { PublicKey, SchemeInfo } from '../core/types.js';
 import { allGroups, type KemName } from '../families/catalog.js';
-import { innerSchemeName } from '../families/lookup.js';
-import { publicStateOf } from '../key-objects.js';
-import { requireSubtle } from '../platform/subtle.js';
-import type { Bytes, PublicKey, SchemeInfo } from '../types.js';
 import { isName, type KeyFormat } from './algorithms.js';
 import { openCertificate } from './certificate.js';
 import { findKeys, type KeyInput } from './detect.js';

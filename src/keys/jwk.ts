@@ -1,5 +1,5 @@
 // JSON Web Keys of the type AKP, as Node and WebCrypto write them.
-import { describeType } from '../errors.js';
+import { describeType } from '../base/errors.js';
 import { usesOf } from '../families/uses.js';
 import { isName, schemeWhere, storesSeed } from './algorithms.js';
 import { decodeBase64, encodeBase64 } from './base64.js';

@@ -1,11 +1,12 @@
 // Secret keys under a passphrase, on the platform's PBKDF2 and AES-CBC.
-import { contentOf } from '../arguments.js';
-import { equalBytes } from '../bytes.js';
-import { KemError, wrongType } from '../errors.js';
-import { nodeCrypto } from '../platform/node.js';
-import { requireSubtle } from '../platform/subtle.js';
-import { fillRandom } from '../random.js';
-import type { Kem, OwnedBytes, SecretKey } from '../types.js';
+import { contentOf } from '../base/arguments.js';
+import { equalBytes } from '../base/bytes.js';
+import { KemError, wrongType } from '../base/errors.js';
+import { nodeCrypto } from '../base/platform/node.js';
+import { requireSubtle } from '../base/platform/subtle.js';
+import type { OwnedBytes } from '../base/types.js';
+import { fillRandom } from '../core/random.js';
+import type { Kem, SecretKey } from '../core/types.js';
 import { requireStorable } from './algorithms.js';
 import { readContainer } from './containers.js';
 import { findKeys, type KeyInput } from './detect.js';

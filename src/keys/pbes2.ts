@@ -1,6 +1,6 @@
 // EncryptedPrivateKeyInfo (RFC 5958) under PBES2 with PBKDF2 and AES-CBC (RFC 8018).
-import { KemError } from '../errors.js';
-import type { OwnedBytes } from '../types.js';
+import { KemError } from '../base/errors.js';
+import type { OwnedBytes } from '../base/types.js';
 import { writeIdentifier } from './containers.js';
 import {
   type Element,

@@ -1,5 +1,5 @@
 // PEM (RFC 7468). It is read with its white space removed, so the labels here have none either.
-import { asciiBytes, concatBytes } from '../bytes.js';
+import { asciiBytes, concatBytes } from '../base/bytes.js';
 import { decodeBase64, encodeBase64 } from './base64.js';
 import { readContainer } from './containers.js';
 import {

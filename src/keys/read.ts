@@ -1,7 +1,7 @@
-import { equalBytes } from '../bytes.js';
-import { KemError } from '../errors.js';
-import { secretStateOf } from '../key-objects.js';
-import type { Kem, PublicKey, SecretKey } from '../types.js';
+import { equalBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
+import { secretStateOf } from '../core/key-objects.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import { requireStorable } from './algorithms.js';
 import { findKeys, type KeyInput } from './detect.js';
 import type { Found, KeyParts, Kind } from './found.js';

@@ -1,4 +1,4 @@
-import type { OwnedBytes } from '../types.js';
+import type { OwnedBytes } from '../base/types.js';
 
 /** The temporary buffers of one call, any of which may hold a secret. */
 export interface Scratch {

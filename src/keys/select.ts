@@ -1,7 +1,7 @@
 // Picks the one key that a caller asked for out of all that a file holds.
-import { equalBytes } from '../bytes.js';
-import { KemError } from '../errors.js';
-import type { SchemeInfo } from '../types.js';
+import { equalBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
+import type { SchemeInfo } from '../core/types.js';
 import { isName } from './algorithms.js';
 import { type Found, type FoundKey, type KeyParts, type Kind, malformed } from './found.js';
 

@@ -1,6 +1,6 @@
 // Text is kept as ASCII bytes, which can be wiped. Each test on a character has the same outcome
 // for all of base64, so the branches follow a file's layout and not its key.
-import { KemError } from '../errors.js';
+import { KemError } from '../base/errors.js';
 import type { Scratch } from './scratch.js';
 
 export const LARGEST_INPUT = 1 << 20;

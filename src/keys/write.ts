@@ -1,7 +1,8 @@
-import { describeType, KemError, quote, wrongType } from '../errors.js';
+import { describeType, KemError, quote, wrongType } from '../base/errors.js';
+import type { Bytes, OwnedBytes } from '../base/types.js';
+import { publicStateOf } from '../core/key-objects.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import { usesOf } from '../families/uses.js';
-import { publicStateOf } from '../key-objects.js';
-import type { Bytes, Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
 import { writeAge } from './age.js';
 import {
   type DerEncoding,

@@ -1,6 +1,7 @@
-import { checkOptions, requireKem } from '../arguments.js';
-import { equalBytes } from '../bytes.js';
-import type { Kem } from '../types.js';
+import { checkOptions } from '../base/arguments.js';
+import { equalBytes } from '../base/bytes.js';
+import { requireKem } from '../core/kem.js';
+import type { Kem } from '../core/types.js';
 import { numberOption } from './options.js';
 import { runInSlices, type Watch } from './slices.js';
 

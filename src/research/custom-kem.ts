@@ -1,11 +1,11 @@
 import type { CustomParameters } from '../analysis/types.js';
-import { checkOptions } from '../arguments.js';
 import { loadHost } from '../backends/select.js';
+import { checkOptions } from '../base/arguments.js';
+import { createKem } from '../core/kem.js';
+import { readLoadOptions } from '../core/load.js';
+import type { Kem, LoadOptions } from '../core/types.js';
 import { families } from '../families/catalog.js';
 import type { Form } from '../families/ring.js';
-import { createKem } from '../kem.js';
-import { readLoadOptions } from '../load.js';
-import type { Kem, LoadOptions } from '../types.js';
 import { customScheme } from './definition.js';
 import { transientEngine } from './transient-engine.js';
 

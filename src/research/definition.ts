@@ -9,9 +9,9 @@ import type {
   FrodoParameters,
   RingParameters,
 } from '../analysis/types.js';
-import { wrongType } from '../errors.js';
+import { wrongType } from '../base/errors.js';
+import type { SchemeDefinition } from '../core/scheme.js';
 import { Construction } from '../families/constructions.js';
-import type { SchemeDefinition } from '../families/definition.js';
 import { frodoKemScheme, frodoScheme, thresholdWeights } from '../families/frodo.js';
 import { brokenLimit, noiseThresholds } from '../families/limits.js';
 import { type Form, ringScheme } from '../families/ring.js';

@@ -1,8 +1,8 @@
-import { checkOptions } from '../arguments.js';
-import type { Table } from '../engine.js';
-import { KemError } from '../errors.js';
-import { internalsOf } from '../kem.js';
-import type { Kem, KeyPair } from '../types.js';
+import { checkOptions } from '../base/arguments.js';
+import { KemError } from '../base/errors.js';
+import type { Table } from '../core/engine.js';
+import { internalsOf } from '../core/kem.js';
+import type { Kem, KeyPair } from '../core/types.js';
 import { numberOption } from './options.js';
 
 /** The wall clock can be set back, and the steady one stops in sleep, so the larger age counts. */

@@ -1,4 +1,4 @@
-import { KemError, wrongType } from '../errors.js';
+import { KemError, wrongType } from '../base/errors.js';
 
 /** `rule` completes "… must be". */
 export function numberOption(

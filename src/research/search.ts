@@ -1,7 +1,7 @@
 import { analyze } from '../analysis/analyze.js';
 import { readKind } from '../analysis/fields.js';
 import type { Analysis, CustomParameters } from '../analysis/types.js';
-import { checkOptions } from '../arguments.js';
+import { checkOptions } from '../base/arguments.js';
 import { frodoShapes } from './frodo-shapes.js';
 import { numberOption } from './options.js';
 import { ringShapes } from './ring-shapes.js';

@@ -1,5 +1,5 @@
 // Runs long work in short slices, between which the event loop turns and a signal is heard.
-import { KemError, wrongType } from '../errors.js';
+import { KemError, wrongType } from '../base/errors.js';
 
 export interface Watch<Progress> {
   /** Stops the work, which then rejects with `ERR_ABORTED`. */

@@ -1,8 +1,8 @@
 // A module's memory is not collected, and a program may try any number of sets. So only the last few
 // to be used hold kernel memory, and any other is set up again when it is next needed.
 import type { Host } from '../backends/host.js';
-import { KernelEngine, type KernelRow } from '../backends/kernel.js';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../core/engine.js';
+import { KernelEngine, type KernelRow } from '../core/kernel-engine.js';
 
 const RESIDENT_SETS = 16;
 

@@ -1,12 +1,13 @@
 // The draft's six KEMs: the schemes whose rows give a JWK name and an HPKE id.
 import type { WasmImport } from '../backends/shipped.js';
-import type { Family, Uses } from '../families/definition.js';
+import { loadScheme } from '../core/load.js';
+import type { Family } from '../core/scheme.js';
+import type { Kem, Lengths } from '../core/types.js';
+import type { Uses } from '../families/definition.js';
 import { hybridFamily } from '../families/hybrid.js';
 import { mlKemFamily } from '../families/ml-kem.js';
 import { nistHybridFamily } from '../families/nist-hybrid.js';
 import { usesOf } from '../families/uses.js';
-import { loadScheme } from '../load.js';
-import type { Kem, Lengths } from '../types.js';
 import { rethrow } from './errors.js';
 import { nameOf } from './idl.js';
 

@@ -1,5 +1,7 @@
 // Objects that stand in for a CryptoKey, which only the platform can make.
-import type { Kem, OwnedBytes, PublicKey, SecretKey } from '../types.js';
+
+import type { OwnedBytes } from '../base/types.js';
+import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import type { KemFacts } from './algorithms.js';
 import { failure } from './errors.js';
 import { isObject, KEM_USAGES } from './idl.js';

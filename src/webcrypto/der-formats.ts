@@ -1,5 +1,5 @@
 // Reads `spki` and `pkcs8` as strictly as the draft does; lattice-kem/keys forgives more.
-import { equalBytes } from '../bytes.js';
+import { equalBytes } from '../base/bytes.js';
 import { writeIdentifier, writeSpki } from '../keys/containers.js';
 import { hasTags, INTEGER, OCTET_STRING, readElement, readFields, SEQUENCE } from '../keys/der.js';
 import { failure } from './errors.js';

@@ -1,5 +1,7 @@
 // The draft's four methods of key encapsulation.
-import type { Encapsulation, OwnedBytes } from '../types.js';
+
+import type { OwnedBytes } from '../base/types.js';
+import type { Encapsulation } from '../core/types.js';
 import { findAlgorithm } from './algorithms.js';
 import type { KeyState } from './crypto-key.js';
 import { failingAs, failure } from './errors.js';

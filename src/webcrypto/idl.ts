@@ -1,6 +1,6 @@
 // Web IDL's conversions of arguments. Each failure is a TypeError.
-import { asBytes } from '../bytes.js';
-import { describeType, quote } from '../errors.js';
+import { asBytes } from '../base/bytes.js';
+import { describeType, quote } from '../base/errors.js';
 import type { KemKeyUsage, ModernKeyFormat, ModernKeyUsage } from './types.js';
 
 export const KEM_USAGES: Record<'public' | 'private', readonly KemKeyUsage[]> = {

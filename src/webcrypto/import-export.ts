@@ -1,7 +1,8 @@
-import { equalBytes } from '../bytes.js';
+import { equalBytes } from '../base/bytes.js';
+import type { OwnedBytes } from '../base/types.js';
+import type { Kem } from '../core/types.js';
 import { writePkcs8, writeSpki } from '../keys/containers.js';
 import { type Scratch, withScratch } from '../keys/scratch.js';
-import type { Kem, OwnedBytes } from '../types.js';
 import type { KemFacts } from './algorithms.js';
 import {
   checkUsages,

@@ -1,5 +1,5 @@
 // JSON Web Keys, as strictly as the draft reads them; lattice-kem/keys forgives more.
-import { asBytes } from '../bytes.js';
+import { asBytes } from '../base/bytes.js';
 import { decodeBase64, encodeBase64 } from '../keys/base64.js';
 import type { Scratch } from '../keys/scratch.js';
 import { asString } from '../keys/text.js';

@@ -1,5 +1,5 @@
 // What is left to the platform's own crypto.subtle, which may be older than the draft.
-import { requireSubtle } from '../platform/subtle.js';
+import { requireSubtle } from '../base/platform/subtle.js';
 import { stateOf } from './crypto-key.js';
 import { failingAs, failure } from './errors.js';
 import { isObject, nameOf } from './idl.js';

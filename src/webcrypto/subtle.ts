@@ -1,5 +1,5 @@
 // Sends each call either to this library or to the platform.
-import { describeType } from '../errors.js';
+import { describeType } from '../base/errors.js';
 import { findAlgorithm, type KemFacts } from './algorithms.js';
 import { checkUsages, createKey, type KeyState, stateOf } from './crypto-key.js';
 import {

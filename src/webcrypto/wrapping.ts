@@ -1,5 +1,5 @@
 // The platform wraps only its own keys. An HMAC key may be any bytes, so one carries ours.
-import { asBytes, asciiBytes } from '../bytes.js';
+import { asBytes, asciiBytes } from '../base/bytes.js';
 import type { KemFacts } from './algorithms.js';
 import type { KeyState } from './crypto-key.js';
 import { failure } from './errors.js';

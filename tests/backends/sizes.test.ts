@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { modulePath } from '../../scripts/lib/wasm-modules.js';
-import { Operation, PARAMETER_WORDS } from '../../src/backends/kernel.js';
 import { wasmHostSync } from '../../src/backends/wasm.js';
+import { Operation, PARAMETER_WORDS } from '../../src/core/kernel-engine.js';
 import { families } from '../../src/families/catalog.js';
 
 /** `kem_sizes` follows the parameters and the layouts in a context, and starts with these. */

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { modulePath } from '../../scripts/lib/wasm-modules.js';
-import { KernelEngine } from '../../src/backends/kernel.js';
 import { createHost } from '../../src/backends/wasm-host.js';
+import { KernelEngine } from '../../src/core/kernel-engine.js';
 import { mlKemFamily } from '../../src/families/ml-kem.js';
 import { seededBytes } from '../support/random.js';
 

@@ -1,13 +1,13 @@
 import { createCipheriv } from 'node:crypto';
 import { accept } from 'lattice-kem/channel';
 import { expect, test } from 'vitest';
+import { nodePrimitives } from '../../src/base/platform/node.js';
+import { webPrimitives } from '../../src/base/platform/web.js';
 import { CipherState } from '../../src/channel/cipher-state.js';
 import { Handshake } from '../../src/channel/handshake.js';
 import { Link } from '../../src/channel/link.js';
 import { readOptions } from '../../src/channel/options.js';
 import { draftRecord, openRecord, sealRecord } from '../../src/channel/records.js';
-import { nodePrimitives } from '../../src/platform/node.js';
-import { webPrimitives } from '../../src/platform/web.js';
 import { memoryPair } from './sockets.js';
 import { drain, hex, onBothProviders, optionsFor } from './support.js';
 

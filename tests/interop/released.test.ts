@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { importReleased, releasedPackage } from '../../scripts/lib/released.js';
-import { PUBLIC_STATE, SECRET_STATE } from '../../src/key-objects.js';
+import { PUBLIC_STATE, SECRET_STATE } from '../../src/core/key-objects.js';
 import { wsPair } from '../channel/sockets.js';
 import { drain, echo, hex, PATTERNS } from '../channel/support.js';
 import { seededBytes } from '../support/random.js';
@@ -143,6 +143,6 @@ describe.each(testedBackends())('the prepared forms on %s', (backend) => {
     const [before, now] = [await forms(old, 'wasm-simd'), await forms(current, backend)];
     expect(now).toEqual([expect.any(String), expect.any(String)]);
     const changed = before.some((form, index) => form !== undefined && form !== now[index]);
-    expect(changed, 'raise the version in src/key-objects.ts').toBe(false);
+    expect(changed, 'raise the version in src/core/key-objects.ts').toBe(false);
   });
 });

@@ -1,4 +1,4 @@
-import { concatBytes } from '../../src/bytes.js';
+import { concatBytes } from '../../src/base/bytes.js';
 
 export const mod = (value: number, q: number) => ((value % q) + q) % q;
 

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { addonPath, TARGET_NAMES } from '../../scripts/lib/addon-targets.js';
-import { fromRoot } from '../../scripts/lib/paths.js';
+import { ENTRIES, fromRoot } from '../../scripts/lib/paths.js';
 import { findOnPath } from '../../scripts/lib/process.js';
 import { have, testedBackends } from '../support/requirements.js';
 import { compileConsumer, fullReport, kemReport, Project, SPECIFIERS } from './project.js';
@@ -43,12 +43,15 @@ describe('the tarball', () => {
 
   test('holds every file that package.json names, for every entry point', () => {
     const text = project.read('node_modules/lattice-kem/package.json');
-    const named = [...text.matchAll(/"\.\/(dist\/[^"]+)"/g)].map(([, path]) => path);
+    const { exports } = JSON.parse(text);
+    const patterns = [...JSON.stringify(exports).matchAll(/"\.\/(dist\/[^"]+)"/g)];
+    const named = patterns.flatMap(([, path]) => ENTRIES.map((name) => path.replace('*', name)));
     expect(installed.files).toEqual(expect.arrayContaining(named));
-    const subpaths = Object.keys(JSON.parse(text).exports).map(
-      (path) => `lattice-kem${path.slice(1)}`,
-    );
-    expect(subpaths.sort()).toEqual([...SPECIFIERS, 'lattice-kem/package.json'].sort());
+    // The pattern would also match the files that entries share, unless they are hidden by name.
+    const reachable = installed.files
+      .flatMap((path) => path.match(/^dist\/node\/(.+)\.js$/)?.[1] ?? [])
+      .filter((name) => exports[`./${name}`] !== null);
+    expect(reachable.sort()).toEqual([...ENTRIES].sort());
   });
 
   test('installs with no script, dependency or warning', () => {

@@ -5,10 +5,10 @@ import { countFailures, loadCustomKem } from 'lattice-kem/research';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { shippedFigures } from '../../src/analysis/e8-shipped.js';
 import { repetitionTail } from '../../src/analysis/repetition.js';
-import { KernelEngine } from '../../src/backends/kernel.js';
+import { createKem, internalsOf } from '../../src/core/kem.js';
+import { KernelEngine } from '../../src/core/kernel-engine.js';
 import { Construction } from '../../src/families/constructions.js';
 import { ringSet } from '../../src/families/ring.js';
-import { createKem, internalsOf } from '../../src/kem.js';
 import { expectBits } from '../analysis/close.js';
 
 const load = (parameters) => loadCustomKem(parameters, { allowInsecure: true });

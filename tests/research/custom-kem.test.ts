@@ -7,6 +7,7 @@ import { withX25519 } from 'lattice-kem/hybrid';
 import { loadCustomKem } from 'lattice-kem/research';
 import { describe, expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
+import { internalsOf } from '../../src/core/kem.js';
 import { allGroups } from '../../src/families/catalog.js';
 import { thresholdWeights } from '../../src/families/frodo.js';
 import {
@@ -15,7 +16,6 @@ import {
   LIMITS,
   noiseThresholds,
 } from '../../src/families/limits.js';
-import { internalsOf } from '../../src/kem.js';
 import { testedBackends } from '../support/requirements.js';
 import { roundInputs, transcriptDigest } from '../support/transcript.js';
 import { admittedRings, matrixSets, sample, setsInRing } from './admitted.js';

@@ -1,7 +1,7 @@
 import { loadKem } from 'lattice-kem';
 import { keyGenerator, loadCustomKem } from 'lattice-kem/research';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { internalsOf } from '../../src/kem.js';
+import { internalsOf } from '../../src/core/kem.js';
 import { seededBytes } from '../support/random.js';
 import { testedBackends } from '../support/requirements.js';
 

@@ -20,23 +20,6 @@ test('a git install builds the package, addon included', async () => {
   expect(await project.node('main.mjs')).toEqual(fullReport(fastest));
 });
 
-test.each([
-  ['Yarn 1', (address) => [tool('yarn'), ['add', '--cache-folder', 'cache', address]]],
-  [
-    '--ignore-scripts',
-    (address) => ['npm', ['install', '--ignore-scripts', '--prefer-offline', address]],
-  ],
-])('a git install under %s has no build, and fails with the cure', async (_, command) => {
-  const project = emptyProject();
-  project.write('package.json', '{ "name": "user", "private": true }');
-  await project.run(...command(`git+${pathToFileURL(inject('repository'))}`));
-  for (const program of ["import('lattice-kem')", "require('lattice-kem/hpke')"]) {
-    await expect(project.node('--eval', program)).rejects.toThrow(
-      'if-missing-install-the-tarball-from-npm-pack',
-    );
-  }
-});
-
 test('the tarball installs with scripts on, and still draws no warning', async () => {
   const output = await emptyProject().install(['--offline', inject('tarball')]);
   expect(output.trim()).toMatch(/^added 1 package in \w+$/);

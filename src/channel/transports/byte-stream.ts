@@ -1,5 +1,5 @@
 // Frames on a stream of bytes: each follows its length, as two big-endian bytes.
-import { asBytes } from '../../bytes.js';
+import { asBytes } from '../../base/bytes.js';
 import type { Timer } from '../waiting.js';
 import { failedWith, type Transport, type TransportEvents } from './transport.js';
 

@@ -1,4 +1,4 @@
-import { wrongType } from '../../errors.js';
+import { wrongType } from '../../base/errors.js';
 import type { ChannelDuplex, ChannelPort, ChannelSocket, ChannelStreams } from '../types.js';
 import { ByteStreamTransport } from './byte-stream.js';
 import { duplexStream } from './duplex.js';

@@ -1,5 +1,5 @@
-import { discard } from '../../platform/discard.js';
-import { unshared } from '../../platform/primitives.js';
+import { discard } from '../../base/platform/discard.js';
+import { unshared } from '../../base/platform/primitives.js';
 import { MAX_FRAME_BYTES } from '../cipher-state.js';
 import type { ChannelSocket } from '../types.js';
 import {

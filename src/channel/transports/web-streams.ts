@@ -1,5 +1,5 @@
-import { concatBytes } from '../../bytes.js';
-import { KemError } from '../../errors.js';
+import { concatBytes } from '../../base/bytes.js';
+import { KemError } from '../../base/errors.js';
 import type { ChannelStreams } from '../types.js';
 import { Condition, handled, nextTask } from '../waiting.js';
 import type { ByteStream, StreamEvents } from './byte-stream.js';

@@ -1,6 +1,6 @@
 // Finds the memory that the package's kernels work in, by watching it load them.
 import { createHash } from 'node:crypto';
-import { Operation } from '../../../src/backends/kernel.js';
+import { Operation } from '../../../src/core/kernel-engine.js';
 import { TABLE_BYTES_AT } from './wasm-kernel.js';
 
 type Kernels = Record<string, (...args: unknown[]) => unknown>;

@@ -1,7 +1,7 @@
-import { PARAMETER_WORDS } from '../../../src/backends/kernel.js';
+import { PARAMETER_WORDS } from '../../../src/core/kernel-engine.js';
+import type { SchemeDefinition } from '../../../src/core/scheme.js';
 import { allSchemes } from '../../../src/families/catalog.js';
 import { Construction } from '../../../src/families/constructions.js';
-import type { SchemeDefinition } from '../../../src/families/definition.js';
 import { bareX25519 } from '../../../src/families/hybrid.js';
 
 /** What a kernel is told of a scheme. */

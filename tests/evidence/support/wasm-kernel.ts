@@ -4,7 +4,7 @@ import { MODULES } from '../../../scripts/lib/c-sources.js';
 import type { WasmVariant } from '../../../scripts/lib/compile.js';
 import { modulePath } from '../../../scripts/lib/wasm-modules.js';
 import { align } from '../../../src/backends/host.js';
-import { Operation } from '../../../src/backends/kernel.js';
+import { Operation } from '../../../src/core/kernel-engine.js';
 import { encodeRow, PARAMETER_BYTES, type Subject } from './subjects.js';
 
 /** Stands for `kem_hash`, as in ../harness/harness.h. */

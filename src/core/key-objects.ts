@@ -1,6 +1,7 @@
+import { KemError } from '../base/errors.js';
+import type { OwnedBytes } from '../base/types.js';
 import type { Engine, Table } from './engine.js';
-import { KemError } from './errors.js';
-import type { OwnedBytes, PublicKey, SecretKey } from './types.js';
+import type { PublicKey, SecretKey } from './types.js';
 
 /**
  * Methods under these symbols lend a key's contents to a `Kem`. They are registered symbols so that

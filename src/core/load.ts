@@ -1,17 +1,17 @@
-import { checkOptions } from './arguments.js';
-import type { Host } from './backends/host.js';
-import { KernelEngine } from './backends/kernel.js';
-import { loadHost, loadHostSync, type Modules } from './backends/select.js';
-import type { ShippedModule } from './backends/shipped.js';
-import { unavailable } from './backends/wasm.js';
-import { KemError, quote, wrongType } from './errors.js';
-import type { Family, SchemeDefinition } from './families/definition.js';
-import { findScheme } from './families/lookup.js';
+import type { Host } from '../backends/host.js';
+import { loadHost, loadHostSync, type Modules } from '../backends/select.js';
+import type { ShippedModule } from '../backends/shipped.js';
+import { unavailable } from '../backends/wasm.js';
+import { checkOptions } from '../base/arguments.js';
+import { KemError, quote, wrongType } from '../base/errors.js';
+import { BACKENDS, type Backend } from '../base/types.js';
 import { createKem } from './kem.js';
+import { KernelEngine } from './kernel-engine.js';
 import { Lender } from './lending.js';
-import type { Backend, Kem, LoadOptions, SchemeInfo } from './types.js';
+import { findScheme } from './lookup.js';
+import type { Family, SchemeDefinition } from './scheme.js';
+import type { Kem, LoadOptions, SchemeInfo } from './types.js';
 
-const BACKENDS: readonly Backend[] = ['native-avx2', 'native-neon', 'wasm-simd', 'wasm'];
 const LARGE_KEY_BYTES = 4096;
 
 /** A `Kem`'s kernel memory is never freed, so each is made once per host. */

@@ -1,6 +1,7 @@
-import type { Host } from './backends/host.js';
-import { KemError, type KemErrorCode } from './errors.js';
-import type { Encapsulation, OwnedBytes } from './types.js';
+import type { Host } from '../backends/host.js';
+import { KemError, type KemErrorCode } from '../base/errors.js';
+import type { OwnedBytes } from '../base/types.js';
+import type { Encapsulation } from './types.js';
 
 /** What an engine has worked out ahead for one public key. It is public, and only for its maker. */
 export type Table = object;

@@ -1,7 +1,8 @@
-import { type Engine, type Generated, Refusal, type Table, type TableUse } from '../engine.js';
-import type { SchemeDefinition } from '../families/definition.js';
-import type { Encapsulation, OwnedBytes } from '../types.js';
-import type { Host, Region, TableHandle } from './host.js';
+import type { Host, Region, TableHandle } from '../backends/host.js';
+import type { OwnedBytes } from '../base/types.js';
+import { type Engine, type Generated, Refusal, type Table, type TableUse } from './engine.js';
+import type { SchemeDefinition } from './scheme.js';
+import type { Encapsulation } from './types.js';
 
 // This enum, the refusals and the layout below mirror native/api/.
 export enum Operation {

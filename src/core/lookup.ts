@@ -1,4 +1,4 @@
-import { describeType, KemError, quote } from '../errors.js';
+import { describeType, KemError, quote } from '../base/errors.js';
 
 interface Named {
   readonly name: string;

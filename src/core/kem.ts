@@ -1,8 +1,7 @@
-import { checkOptions, requireKem } from './arguments.js';
-import { requireBytes } from './bytes.js';
+import { checkOptions } from '../base/arguments.js';
+import { requireBytes } from '../base/bytes.js';
+import { KemError, wrongType } from '../base/errors.js';
 import type { Engine, Table } from './engine.js';
-import { KemError, wrongType } from './errors.js';
-import { type SchemeDefinition, schemeInfo } from './families/definition.js';
 import {
   createPublicKey,
   createSecretKey,
@@ -15,6 +14,7 @@ import {
 } from './key-objects.js';
 import type { Lender } from './lending.js';
 import { fillRandom } from './random.js';
+import { type SchemeDefinition, schemeInfo } from './scheme.js';
 import type { Encapsulation, ImportOptions, Kem, KeyPair } from './types.js';
 
 /** What a `Kem` needs to know of its scheme, whether a kernel or a combiner runs it. */
@@ -30,6 +30,15 @@ export interface KemInternals {
 
 /** Registered, like the symbols of key objects, to work across copies of the package. */
 const INTERNALS = Symbol.for('lattice-kem.kem.2');
+
+/** Takes any object of a `Kem`'s shape, so that one may be wrapped or stood in for. */
+export function requireKem(value: unknown, label = 'The first argument'): Kem {
+  const kem = value as Kem | undefined;
+  if (typeof kem?.encapsulate === 'function' && typeof kem.name === 'string' && kem.lengths) {
+    return kem;
+  }
+  throw wrongType(label, 'a Kem from loadKem', value);
+}
 
 export function internalsOf(kem: unknown): KemInternals {
   const internals = (requireKem(kem) as { [INTERNALS]?: () => KemInternals })[INTERNALS];
@@ -191,6 +200,9 @@ export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): K
       if (!reusable) destroySecret(state);
       return sharedSecret;
     },
+
+    encapsulateAsync: async (publicKey) => kem.encapsulate(publicKey),
+    decapsulateAsync: async (ciphertext, secretKey) => kem.decapsulate(ciphertext, secretKey),
   };
 
   const internals: KemInternals = {

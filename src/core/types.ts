@@ -1,14 +1,6 @@
-/**
- * Where the arithmetic runs: the Node addon on x86-64 with AVX2 or on arm64, WebAssembly with
- * 128-bit SIMD, or plain WebAssembly. All give the same bytes.
- */
-export type Backend = 'native-avx2' | 'native-neon' | 'wasm-simd' | 'wasm';
+import type { Backend, Bytes, OwnedBytes } from '../base/types.js';
 
-/** Any `ArrayBuffer` or view of one, such as a `Buffer` or `DataView`. Inputs are never changed. */
-export type Bytes = ArrayBufferLike | ArrayBufferView;
-
-/** A `Uint8Array` that owns its whole buffer, so it can be transferred or given to WebCrypto. */
-export type OwnedBytes = ReturnType<Uint8Array['slice']>;
+export type { Backend, Bytes, OwnedBytes };
 
 export interface LoadOptions {
   /** The default is the fastest that works. Naming one that cannot run here is an error. */
@@ -108,4 +100,8 @@ export interface Kem extends SchemeInfo {
    * Where `reusable` is false, this destroys the key.
    */
   decapsulate(ciphertext: Bytes, secretKey: SecretKey): OwnedBytes;
+  /** As `encapsulate`. Calls that wait together are run together, and the event loop keeps turning. */
+  encapsulateAsync(publicKey: Bytes | PublicKey): Promise<Encapsulation>;
+  /** As `decapsulate`, in the manner of `encapsulateAsync`. The arguments may be reused at once. */
+  decapsulateAsync(ciphertext: Bytes, secretKey: SecretKey): Promise<OwnedBytes>;
 }

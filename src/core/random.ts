@@ -1,4 +1,4 @@
-import { KemError } from './errors.js';
+import { KemError } from '../base/errors.js';
 
 /**
  * One call to `getRandomValues` costs as much as a third of a key generation, whatever its length,
