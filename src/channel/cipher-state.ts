@@ -1,7 +1,7 @@
 import { KemError } from '../base/errors.js';
 import {
   type Aead,
-  blankDraft,
+  allocateForSealing,
   KEY_BYTES,
   type Primitives,
   TAG_BYTES,
@@ -33,7 +33,7 @@ export class CipherState {
   }
 
   seal(plaintext: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
-    const draft = blankDraft(plaintext.length);
+    const draft = allocateForSealing(plaintext.length);
     draft.set(plaintext);
     return this.sealDraft(draft, associated);
   }
@@ -52,7 +52,7 @@ export class CipherState {
   /** Replaces the key by a one-way function of it. The counter runs on. */
   async rekey(): Promise<void> {
     const reservedIv = new Uint8Array(12).fill(0xff, 4);
-    const material = await this.#live().seal(reservedIv, blankDraft(KEY_BYTES));
+    const material = await this.#live().seal(reservedIv, allocateForSealing(KEY_BYTES));
     try {
       this.#live().destroy();
       this.#aead = this.#primitives.aead(material.subarray(0, KEY_BYTES));

@@ -2,7 +2,7 @@
 import { contentOf } from '../base/arguments.js';
 import { KemError } from '../base/errors.js';
 import { discard } from '../base/platform/discard.js';
-import { blankDraft, TAG_BYTES } from '../base/platform/primitives.js';
+import { allocateForSealing, TAG_BYTES } from '../base/platform/primitives.js';
 import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
 import { holdingCost } from './fifo.js';
 import type { Message } from './types.js';
@@ -22,7 +22,7 @@ const RECORDS_PER_KEY = 2 ** 20;
 
 /** A record with room for its tag, for `sealRecord`. */
 export function draftRecord(type: RecordType, body?: Uint8Array): Uint8Array {
-  const draft = blankDraft(1 + (body?.length ?? 0));
+  const draft = allocateForSealing(1 + (body?.length ?? 0));
   draft[0] = type;
   if (body) draft.set(body, 1);
   return draft;

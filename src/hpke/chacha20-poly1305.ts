@@ -66,10 +66,10 @@ export function chaCha20Poly1305(host: Host, bytes: Uint8Array): Aead {
   }
 
   return {
-    seal(nonce, draft, associated) {
-      const end = draft.length - TAG_BYTES;
-      draft.set(run(nonce, draft.subarray(0, end), draft, true, associated), end);
-      return draft;
+    seal(nonce, buffer, associated) {
+      const end = buffer.length - TAG_BYTES;
+      buffer.set(run(nonce, buffer.subarray(0, end), buffer, true, associated), end);
+      return buffer;
     },
     open(nonce, sealed, associated) {
       const end = sealed.length - TAG_BYTES;

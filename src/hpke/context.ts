@@ -4,7 +4,7 @@ import { requireBytes } from '../base/bytes.js';
 import type { Bytes, OwnedBytes } from '../base/types.js';
 import { requireKem } from '../core/kem.js';
 import type { Kem, PublicKey, SecretKey } from '../core/types.js';
-import { draftOf, steady } from './keys.js';
+import { copyForSealing, steady } from './keys.js';
 import { CONTEXT_OPTIONS, copyOf, readSettings } from './options.js';
 import { setUp } from './setup.js';
 import type { ContextOptions, Recipient, Sender } from './types.js';
@@ -44,9 +44,9 @@ export async function createSender(
     enc,
     async seal(plaintext, aad) {
       const associated = copyOf(aad, 'aad');
-      const draft = draftOf(plaintext, 0);
-      await turns.take(() => keys.seal(draft, associated));
-      return draft;
+      const buffer = copyForSealing(plaintext, 0);
+      await turns.take(() => keys.seal(buffer, associated));
+      return buffer;
     },
     export: async (context, length) => keys.export(context, length),
   });

@@ -17,12 +17,12 @@ export function authenticationFailed(options?: { cause: unknown }): KemError {
 }
 
 /** A copy of a plaintext, with `offset` bytes before it and room for the tag after it. */
-export function draftOf(plaintext: unknown, offset: number): OwnedBytes {
+export function copyForSealing(plaintext: unknown, offset: number): OwnedBytes {
   const bytes = contentOf(plaintext, 'plaintext');
-  const draft = new Uint8Array(offset + bytes.length + TAG_BYTES);
-  draft.set(bytes, offset);
+  const buffer = new Uint8Array(offset + bytes.length + TAG_BYTES);
+  buffer.set(bytes, offset);
   if (typeof plaintext === 'string') bytes.fill(0);
-  return draft;
+  return buffer;
 }
 
 /**
@@ -79,10 +79,10 @@ export class Keys {
     return counter.map((byte, at) => byte ^ (this.#baseNonce[at] as number));
   }
 
-  /** Seals a draft in place. */
-  async seal(draft: Uint8Array, aad: Uint8Array): Promise<void> {
-    const sealed = await this.#cipher().seal(this.#nonce(), draft, aad);
-    if (sealed !== draft) draft.set(sealed);
+  /** Seals a buffer in place. */
+  async seal(buffer: Uint8Array, aad: Uint8Array): Promise<void> {
+    const sealed = await this.#cipher().seal(this.#nonce(), buffer, aad);
+    if (sealed !== buffer) buffer.set(sealed);
     this.#sequence++;
   }
 

@@ -5,7 +5,7 @@ import { KemError } from '../base/errors.js';
 import type { Bytes, OwnedBytes } from '../base/types.js';
 import { requireKem } from '../core/kem.js';
 import type { Kem, PublicKey, SecretKey } from '../core/types.js';
-import { authenticationFailed, draftOf, Keys, steady } from './keys.js';
+import { authenticationFailed, copyForSealing, Keys, steady } from './keys.js';
 import { MESSAGE_OPTIONS, readSettings } from './options.js';
 import { setUp } from './setup.js';
 import type { HpkeOptions } from './types.js';
@@ -26,16 +26,16 @@ export async function seal(
 ): Promise<OwnedBytes> {
   const encBytes = requireKem(kem).lengths.ciphertext;
   const settings = readSettings(kem, MESSAGE_OPTIONS, options);
-  let draft!: OwnedBytes;
+  let buffer!: OwnedBytes;
   const keys = await setUp(kem, settings, false, () => {
-    draft = draftOf(plaintext, encBytes);
+    buffer = copyForSealing(plaintext, encBytes);
     const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
-    draft.set(ciphertext);
+    buffer.set(ciphertext);
     return sharedSecret;
   });
   try {
-    await keys.seal(draft.subarray(encBytes), settings.aad);
-    return draft;
+    await keys.seal(buffer.subarray(encBytes), settings.aad);
+    return buffer;
   } finally {
     keys.destroy();
   }

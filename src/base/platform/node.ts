@@ -38,14 +38,14 @@ export function nodeAesGcm(crypto: typeof NodeCrypto, bytes: Uint8Array): Aead {
   const key = new Uint8Array(bytes);
   const name = key.length === 16 ? 'aes-128-gcm' : 'aes-256-gcm';
   return {
-    seal(iv, draft, associated) {
-      const end = draft.length - TAG_BYTES;
+    seal(iv, buffer, associated) {
+      const end = buffer.length - TAG_BYTES;
       const cipher = crypto.createCipheriv(name, key, iv);
       if (associated?.length) cipher.setAAD(associated);
-      inPieces(cipher, draft.subarray(0, end), draft);
+      inPieces(cipher, buffer.subarray(0, end), buffer);
       cipher.final();
-      draft.set(cipher.getAuthTag(), end);
-      return draft;
+      buffer.set(cipher.getAuthTag(), end);
+      return buffer;
     },
     open(iv, sealed, associated) {
       const end = sealed.length - TAG_BYTES;

@@ -11,8 +11,8 @@ export const HASH_BYTES: Readonly<Record<HashName, number>> = { 'SHA-256': 32, '
 
 /** A cipher under one key, with the tag after the ciphertext. */
 export interface Aead {
-  /** `draft` is the plaintext and then room for a tag. The result may take over its memory. */
-  seal(iv: Uint8Array, draft: Uint8Array, associated?: Uint8Array): Awaitable<Uint8Array>;
+  /** `buffer` holds the plaintext and then room for a tag. The result may take over its memory. */
+  seal(iv: Uint8Array, buffer: Uint8Array, associated?: Uint8Array): Awaitable<Uint8Array>;
   /** Gives `undefined` if the tag is wrong. `sealed` holds at least a tag. */
   open(
     iv: Uint8Array,
@@ -32,8 +32,8 @@ export interface Primitives {
   aead(key: Uint8Array): Aead;
 }
 
-/** A draft for a plaintext of zeros. Sealing in place saves an allocation, the main cost in bulk. */
-export function blankDraft(length: number): Uint8Array {
+/** Room for a plaintext and its tag. Sealing in place saves an allocation, the main cost in bulk. */
+export function allocateForSealing(length: number): Uint8Array {
   return new Uint8Array(length + TAG_BYTES);
 }
 

@@ -15,8 +15,8 @@ export function webAesGcm(subtle: SubtleCrypto, bytes: Uint8Array): Aead {
   const key = subtle.importKey('raw', copy, 'AES-GCM', false, ['encrypt', 'decrypt']);
   key.then(wipe, wipe); // a failure is for the first call that waits for the key
   return {
-    async seal(iv, draft, associated) {
-      const plaintext = draft.subarray(0, -TAG_BYTES);
+    async seal(iv, buffer, associated) {
+      const plaintext = buffer.subarray(0, -TAG_BYTES);
       const sealing = subtle.encrypt(gcm(iv, associated), await key, unshared(plaintext));
       return new Uint8Array(await sealing);
     },
