@@ -31,6 +31,20 @@ export function booleanOption(name: string, value: unknown, absent = false): boo
   throw wrongType(name, 'a boolean', value);
 }
 
+/** An argument that must be one of a few names. `hint` ends the error. */
+export function checkChoice(
+  label: string,
+  value: unknown,
+  choices: readonly string[],
+  hint = '',
+): void {
+  if (choices.includes(value as string)) return;
+  // A long string here is probably a key in the wrong place, and must not be shown.
+  const got = typeof value === 'string' && value.length > 16 ? 'a long string' : quote(value);
+  const message = `${label} must be one of ${choices.join(', ')}, got ${got}${hint}`;
+  throw new KemError('ERR_INVALID_OPTION', message);
+}
+
 /** The bytes of a string or buffer, which may be the caller's own. `label` starts an error. */
 export function contentOf(value: unknown, label: string): Uint8Array {
   if (typeof value !== 'string') {

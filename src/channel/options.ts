@@ -1,6 +1,6 @@
-import { checkOptions, contentOf } from '../base/arguments.js';
+import { checkChoice, checkOptions, contentOf } from '../base/arguments.js';
 import { requireBytes } from '../base/bytes.js';
-import { KemError, quote, wrongType } from '../base/errors.js';
+import { KemError, wrongType } from '../base/errors.js';
 import { HASH_BYTES } from '../base/platform/primitives.js';
 import { requireKem } from '../core/kem.js';
 import { bindFlowControl } from './flow-control.js';
@@ -54,12 +54,6 @@ export interface Settings extends HandshakeSettings, Pick<ChannelOptions, 'verif
 
 function invalid(message: string): KemError {
   return new KemError('ERR_INVALID_OPTION', message);
-}
-
-function checkChoice(option: string, value: unknown, choices: object, hint = ''): void {
-  if (typeof value === 'string' && Object.hasOwn(choices, value)) return;
-  const names = Object.keys(choices).join(', ');
-  throw invalid(`${option} must be one of ${names}, got ${quote(value)}${hint}`);
 }
 
 /** An option that the pattern ignores is refused: whoever gave it expects it to authenticate. */
@@ -131,8 +125,13 @@ export function readOptions(given: ChannelOptions, initiator: boolean, canPing =
   for (const name of OPTIONS) options[name as string] = given[name];
   const { pattern, kem, ephemeralKem = kem, hash = 'SHA-256', prologue = '' } = options;
   const { keyPair, peerPublicKey, verifyPeer } = options;
-  checkChoice('pattern', pattern, PATTERNS, '. The option psk selects the psk form of each.');
-  checkChoice('hash', hash, HASH_BYTES);
+  checkChoice(
+    'pattern',
+    pattern,
+    Object.keys(PATTERNS),
+    '. The option psk selects the psk form of each.',
+  );
+  checkChoice('hash', hash, Object.keys(HASH_BYTES));
   requireKem(kem, 'kem');
   requireKem(ephemeralKem, 'ephemeralKem');
   if (pattern !== 'pqNN') checkStaticKem(kem);
