@@ -110,3 +110,14 @@ NOINLINE bool x25519_ephemeral_precomputed(const base_table *table, uint8_t *pub
   encode(shared, &own, 1);
   return is_nonzero(shared);
 }
+
+void x25519_run(x25519_job *jobs, size_t count) {
+  for (x25519_job *job = jobs; job < jobs + count; job++) {
+    if (job->table && job->table->filled) {
+      x25519_public_key(job->table, job->result, job->scalar);
+      job->is_zero = !is_nonzero(job->result);
+    } else {
+      job->is_zero = !x25519_shared_secret(job->result, job->scalar, job->point);
+    }
+  }
+}

@@ -32,6 +32,29 @@ bool x25519_ephemeral_precomputed(const base_table *table, uint8_t *public_key, 
                                   const uint8_t *scalar, const uint8_t *peer,
                                   const base_table *peer_table);
 
+/* So many ladders fill every lane of every build, and share the cost of an inversion well. */
+#define X25519_GROUP 8
+
+/* Each encapsulation of a group needs two products: one of the base point and one of the peer's. */
+#define X25519_MAX_JOBS (2 * X25519_GROUP)
+
+/* The stack that `x25519_run` may use when it is given more than two jobs. */
+#define X25519_GROUP_STACK_BYTES 24576
+
+typedef struct {
+  const uint8_t *scalar;
+  const uint8_t *point;    /* may be null if the table is the base point's */
+  const base_table *table; /* the point's table, or null if it has none */
+  uint8_t *result;         /* overlaps no job's scalar or point */
+  bool is_zero;            /* set by the call, and public: the point has small order */
+} x25519_job;
+
+/*
+ * Sets each job's result to X25519(scalar, point), for 1 to X25519_MAX_JOBS jobs. Ladders run side
+ * by side, and all jobs share one inversion. A result of zero affects no other job.
+ */
+void x25519_run(x25519_job *jobs, size_t count);
+
 INLINE bool x25519_ephemeral(const base_table *table, uint8_t *public_key, uint8_t *shared,
                              const uint8_t *scalar, const uint8_t *peer) {
   return x25519_ephemeral_precomputed(table, public_key, shared, scalar, peer, NULL);
