@@ -1,4 +1,4 @@
-// HPKE's labelled derivations and key schedules: buffer-ietf-hpke-hpke, sections 4 and 5.
+// HPKE's labelled derivations and key schedules: draft-ietf-hpke-hpke, sections 4 and 5.
 import type { Host } from '../backends/host.js';
 import type { OwnedBytes } from '../base/types.js';
 import { hash, type Part, SHAKE256 } from './kernels.js';
@@ -144,7 +144,7 @@ export function oneStageKdf(id: number, kernel: number, hashBytes: number): Kdf 
   };
 }
 
-/** The private key of DeriveKeyPair in buffer-ietf-hpke-pq, which is the same for every KDF. */
+/** The private key of DeriveKeyPair in draft-ietf-hpke-pq, which is the same for every KDF. */
 export function deriveSeed(host: Host, kemId: number, ikm: Uint8Array, length: number): OwnedBytes {
   const label = labelOf(`KEM${uint16(kemId)}`, 'DeriveKeyPair', length);
   return hash(host, SHAKE256, [ikm, ...label], length);
