@@ -67,7 +67,7 @@ describe.each(['ML-KEM-768', 'X25519+ML-KEM-768'])('%s', (name) => {
       },
     };
     expect(() => kem.importPublicKey(publicKey, options)).toThrow(
-      coded('ERR_INVALID_LENGTH', 'got 0'),
+      coded('ERR_INVALID_TYPE', 'transferred'),
     );
   });
 
@@ -91,13 +91,16 @@ describe.each(['ML-KEM-768', 'X25519+ML-KEM-768'])('%s', (name) => {
     expect(() => plain.secretKey.export()).toThrow(coded('ERR_KEY_DESTROYED'));
   });
 
-  test('imports take their options or an index, and refuse anything else', async () => {
+  test('imports take their options, and refuse anything else', async () => {
     const { kem, publicKey, secretKey } = await exchange();
     for (const [call, bytes] of [
       [kem.importPublicKey, publicKey],
       [kem.importSecretKey, secretKey.export()],
     ]) {
-      expect([bytes, bytes].map(call).map((key) => key.export())).toEqual([bytes, bytes]);
+      expect(call(bytes, {}).export()).toEqual(bytes);
+      for (const options of [0, null, [], Promise.resolve({ precompute: true })]) {
+        expect(() => call(bytes, options)).toThrow(coded('ERR_INVALID_TYPE', 'plain object'));
+      }
       expect(() => call(bytes, { precomputed: true })).toThrow(coded('ERR_INVALID_OPTION'));
       expect(() => call(bytes, { precompute: 'yes' })).toThrow(coded('ERR_INVALID_TYPE'));
     }

@@ -109,15 +109,6 @@ describe.each(testedBackends())('%s', (backend) => {
     }
   });
 
-  test('a detached buffer counts as empty', async () => {
-    const kem = await load();
-    const { publicKey } = kem.generateKeyPair();
-    const forms = [publicKey, publicKey.buffer, new DataView(publicKey.buffer)];
-    structuredClone(publicKey.buffer, { transfer: [publicKey.buffer] });
-    for (const form of forms)
-      expect(() => kem.encapsulate(form)).toThrow(coded('ERR_INVALID_LENGTH', 'got 0'));
-  });
-
   test('a wrong type is named, and its value is not shown', async () => {
     const kem = await load();
     const { publicKey, secretKey } = kem.generateKeyPair();

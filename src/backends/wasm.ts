@@ -1,5 +1,5 @@
 // Turns a shipped module into a `Host`, once, whichever entry points import it.
-import { KemError } from '../base/errors.js';
+import { KemError, outOfMemory } from '../base/errors.js';
 import type { Host } from './host.js';
 import { moduleBytes } from './module-text.js';
 import type { ShippedModule, WasmImport } from './shipped.js';
@@ -12,6 +12,8 @@ export function unavailable(message: string, cause?: unknown): KemError {
 }
 
 function uncompiled(cause: unknown): KemError {
+  // Firefox reports a lack of memory by an InternalError or by a bare string.
+  if (cause instanceof RangeError || /out of memory/i.test(`${cause}`)) return outOfMemory(cause);
   return unavailable(
     `WebAssembly could not be compiled here (${(cause as Error).message}). If a Content Security Policy blocks it, add 'wasm-unsafe-eval' to script-src.`,
     cause,

@@ -48,7 +48,7 @@ export function checkChoice(
 /** The bytes of a string or buffer, which may be the caller's own. `label` starts an error. */
 export function contentOf(value: unknown, label: string): Uint8Array {
   if (typeof value !== 'string') {
-    const bytes = asBytes(value);
+    const bytes = asBytes(value, label);
     if (bytes) return bytes;
     throw wrongType(label, 'a string, an ArrayBuffer or a view of one', value);
   }

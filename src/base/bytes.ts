@@ -1,4 +1,4 @@
-import { wrongType } from './errors.js';
+import { KemError, wrongType } from './errors.js';
 import type { OwnedBytes } from './types.js';
 
 /**
@@ -36,24 +36,34 @@ function bufferLength(value: unknown): number | undefined {
 /**
  * Views any buffer or view as bytes, without copying. Returns `undefined` for anything else. The
  * view is always a plain one of fixed length, so no getter, method or constructor of the caller's
- * runs when it is used.
+ * runs when it is used. `label` starts an error, as in "ML-KEM-768: ciphertext".
+ *
+ * A transferred buffer, and a view that a resize has left out of bounds, would read as empty. They
+ * are refused, since the caller means the bytes that were once there.
  */
-export function asBytes(value: unknown): Uint8Array | undefined {
+export function asBytes(value: unknown, label = 'An argument'): Uint8Array | undefined {
   try {
-    if (ArrayBuffer.isView(value)) {
-      return typedArrayName(value) ? viewTypedArray(value) : viewDataView(value);
+    if (!ArrayBuffer.isView(value)) {
+      const length = bufferLength(value);
+      return length === undefined ? length : new Uint8Array(value as ArrayBufferLike, 0, length);
     }
-    const length = bufferLength(value);
-    return length === undefined ? length : new Uint8Array(value as ArrayBufferLike, 0, length);
+    if (!typedArrayName(value)) return viewDataView(value);
+    const bytes = viewTypedArray(value);
+    // The getters of a typed array that is out of bounds give 0, and only its methods throw.
+    if (!bytes.length) bytes.keys.call(value);
+    return bytes;
   } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-    return new Uint8Array(0); // detached, or out of bounds after a resize
+    if ((error as Error).name !== 'TypeError') throw error;
+    throw new KemError(
+      'ERR_INVALID_TYPE',
+      `${label} must hold its bytes, got a buffer that was transferred (detached) or a view that is out of bounds`,
+    );
   }
 }
 
-/** As `asBytes`, but throws. `label` starts the message, as in "ML-KEM-768: ciphertext". */
+/** As `asBytes`, but throws for anything that is not bytes. */
 export function requireBytes(value: unknown, label: string): Uint8Array {
-  const bytes = asBytes(value);
+  const bytes = asBytes(value, label);
   if (bytes) return bytes;
   throw wrongType(label, 'an ArrayBuffer or a view of one', value);
 }

@@ -11,6 +11,7 @@ export type KemErrorCode =
   | 'ERR_UNSUPPORTED_SCHEME'
   | 'ERR_BACKEND_UNAVAILABLE'
   | 'ERR_RANDOM_UNAVAILABLE'
+  | 'ERR_OUT_OF_MEMORY'
   | 'ERR_INVALID_ENCODING'
   | 'ERR_ENCRYPTED_KEY'
   | 'ERR_WRONG_PASSPHRASE'
@@ -63,21 +64,23 @@ export function quote(value: unknown): string {
 }
 
 /** Names the usual ways to end up with a value that is neither bytes, a key nor a `Kem`. */
-function cure(expected: string, value: unknown): string {
+function advice(expected: string, value: unknown): string {
   if (value instanceof Promise) return '; await it first';
-  if (!/Key|ArrayBuffer/.test(expected)) return '';
-  if (typeof value === 'string') {
-    return value.includes('-----BEGIN')
-      ? '; read a PEM with readPublicKey or readSecretKey from lattice-kem/keys'
-      : '; decode hex or base64 text first';
-  }
-  return describeType(value) === 'an Object' && Object.keys(value as object).length === 0
-    ? '. A key object becomes {} in JSON, IndexedDB and postMessage: store its export() instead'
-    : '';
+  if (typeof value !== 'string' || !/Key|ArrayBuffer/.test(expected)) return '';
+  return value.includes('-----BEGIN')
+    ? '; read a PEM with readPublicKey or readSecretKey from lattice-kem/keys'
+    : '; decode hex or base64 text first';
 }
 
 /** `label` starts the message, as in "ML-KEM-768: ciphertext". */
 export function wrongType(label: string, expected: string, value: unknown): KemError {
   const message = `${label} must be ${expected}, got ${describeType(value)}`;
-  return new KemError('ERR_INVALID_TYPE', message + cure(expected, value));
+  return new KemError('ERR_INVALID_TYPE', message + advice(expected, value));
+}
+
+/** For the RangeError by which an engine refuses to allocate a buffer or a module's memory. */
+export function outOfMemory(cause: unknown): KemError {
+  return new KemError('ERR_OUT_OF_MEMORY', `Out of memory (${cause})`, {
+    cause,
+  });
 }

@@ -1,4 +1,4 @@
-import { checkOptions } from '../base/arguments.js';
+import { booleanOption, checkOptions } from '../base/arguments.js';
 import { requireBytes } from '../base/bytes.js';
 import { KemError, wrongType } from '../base/errors.js';
 import type { Engine, Table } from './engine.js';
@@ -46,13 +46,9 @@ export function internalsOf(kem: unknown): KemInternals {
   throw wrongType('The first argument', 'a Kem from loadKem', kem);
 }
 
-/** `list.map(kem.importPublicKey)` passes an index where the options go. */
-function wantsTable(options: ImportOptions | number | undefined): boolean {
-  if (options === undefined || options === null || typeof options === 'number') return false;
+function wantsTable(options: ImportOptions | undefined): boolean {
   checkOptions(options, ['precompute']);
-  const { precompute = false } = options;
-  if (typeof precompute === 'boolean') return precompute;
-  throw wrongType('precompute', 'a boolean', precompute);
+  return booleanOption('precompute', options?.precompute);
 }
 
 /**

@@ -3,7 +3,7 @@ import { loadHost, loadHostSync, type Modules } from '../backends/select.js';
 import type { ShippedModule } from '../backends/shipped.js';
 import { unavailable } from '../backends/wasm.js';
 import { checkOptions } from '../base/arguments.js';
-import { KemError, quote, wrongType } from '../base/errors.js';
+import { KemError, quote } from '../base/errors.js';
 import { BACKENDS, type Backend } from '../base/types.js';
 import { createKem } from './kem.js';
 import { KernelEngine } from './kernel-engine.js';
@@ -22,9 +22,7 @@ export function readLoadOptions(
   { name, status }: Pick<SchemeInfo, 'name' | 'status'>,
   options: LoadOptions = {},
 ): Backend | undefined {
-  if (typeof options !== 'object' || options === null) {
-    throw wrongType('options', "an object such as { backend: 'wasm' }", options);
-  }
+  checkOptions(options, ['backend', 'allowInsecure']);
   const { backend, allowInsecure } = options;
   if (backend !== undefined && !BACKENDS.includes(backend)) {
     throw unavailable(`backend must be one of ${BACKENDS.join(', ')}, got ${quote(backend)}`);
@@ -78,6 +76,5 @@ export function loadFromFamilySync(
   options?: LoadOptions,
 ): Kem {
   const scheme = findIn(family, name);
-  if (options !== undefined) checkOptions(options, ['backend', 'allowInsecure']);
   return kemOn(loadHostSync(simd, family.scalar, readLoadOptions(scheme, options)), scheme);
 }

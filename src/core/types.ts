@@ -9,7 +9,6 @@ export interface LoadOptions {
   allowInsecure?: boolean | undefined;
 }
 
-/** A number in their place is ignored, so that `list.map(kem.importPublicKey)` works. */
 export interface ImportOptions {
   /**
    * Spends time and memory now so that each later use of the key is faster, where the scheme can.
@@ -87,9 +86,9 @@ export interface Kem extends SchemeInfo {
   /** Derives a key pair from `lengths.seed` secret random bytes. Never use one seed for two schemes. */
   keyPairFromSeed(seed: Bytes): KeyPair;
   /** Checks and expands a public key once, so that each encapsulation to it costs less. */
-  importPublicKey(bytes: Bytes, options?: ImportOptions | number): PublicKey;
+  importPublicKey(bytes: Bytes, options?: ImportOptions): PublicKey;
   /** Reads what `SecretKey.export()` or `SecretKey.exportSeed()` returned. */
-  importSecretKey(bytes: Bytes, options?: ImportOptions | number): SecretKey;
+  importSecretKey(bytes: Bytes, options?: ImportOptions): SecretKey;
   /** The public key of a secret key, however that was made or imported. Only where `reusable`. */
   getPublicKey(secretKey: SecretKey): OwnedBytes;
   /** Makes a fresh shared secret, and the ciphertext that carries it to the key's holder. */

@@ -1,6 +1,5 @@
 import type { CustomParameters } from '../analysis/types.js';
 import { loadHost } from '../backends/select.js';
-import { checkOptions } from '../base/arguments.js';
 import { createKem } from '../core/kem.js';
 import { readLoadOptions } from '../core/load.js';
 import type { Kem, LoadOptions } from '../core/types.js';
@@ -25,7 +24,6 @@ export async function loadCustomKem(
   options: LoadOptions,
 ): Promise<Kem> {
   const scheme = customScheme(parameters);
-  if (options !== undefined) checkOptions(options, ['backend', 'allowInsecure']);
   const backend = readLoadOptions(scheme, options);
   const [{ scalar }, simd] = families.find(([{ schemes }]) =>
     schemes.some(({ construction }) => construction === scheme.construction),
