@@ -1,9 +1,10 @@
 import { describeType, KemError } from '../base/errors.js';
 import type { KemName } from '../families/catalog.js';
+import type { CustomParameters } from '../families/parameters.js';
 import { cheaperAttack } from './core-svp.js';
 import { customFigures } from './custom.js';
 import { namedFigures } from './named.js';
-import type { Analysis, CustomParameters } from './types.js';
+import type { Analysis } from './types.js';
 
 /** Results for named schemes share their parts, so a caller must not be able to change them. */
 function deepFreeze<Value extends object>(value: Value): Value {

@@ -1,5 +1,11 @@
 import { describeType } from '../base/errors.js';
 import { brokenLimit } from '../families/limits.js';
+import type {
+  CustomParameters,
+  E8Parameters,
+  FrodoSet,
+  RingParameters,
+} from '../families/parameters.js';
 import { e8Figures, strideBound } from './e8.js';
 import { shippedFigures } from './e8-shipped.js';
 import {
@@ -7,22 +13,17 @@ import {
   integer,
   invalid,
   limitedInteger,
+  readFields,
   readKind,
   real,
   refuseOtherFields,
   tooLarge,
 } from './fields.js';
-import { type FrodoSet, frodoFigures } from './frodo.js';
+import { frodoFigures } from './frodo.js';
 import { deviationOf, symmetricLaw } from './law.js';
 import { bitWidth } from './numeric.js';
 import { KEY_BITS, repetitionFigures } from './repetition.js';
-import type {
-  CustomParameters,
-  E8Parameters,
-  LatticeFigures,
-  RingParameters,
-  Sizes,
-} from './types.js';
+import type { LatticeFigures, Sizes } from './types.js';
 
 // Together these keep every transform within 2^22 points. docs/reference/analysis.md lists them.
 const MAX_N = 2048;
@@ -121,8 +122,7 @@ function frodo(fields: Fields, kind: 'frodo' | 'frodokem'): FrodoSet {
 }
 
 /** Checks custom parameters, and gives a copy with the defaults filled in. */
-export function readParameters(parameters: object): RingParameters | E8Parameters | FrodoSet {
-  const fields = parameters as Fields;
+export function readParameters(fields: Fields): RingParameters | E8Parameters | FrodoSet {
   const kind = readKind(fields.kind);
   if (kind === 'ring') return ring(fields);
   return kind === 'e8' ? e8(fields) : frodo(fields, kind);
@@ -175,6 +175,6 @@ function figuresOf(set: ReturnType<typeof readParameters>): LatticeFigures {
 }
 
 export function customFigures(parameters: object): LatticeFigures & { readonly sizes: Sizes } {
-  const set = readParameters(parameters);
+  const set = readParameters(readFields(parameters));
   return { sizes: customSizes(set), ...figuresOf(set) };
 }

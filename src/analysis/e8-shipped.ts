@@ -1,11 +1,12 @@
 // The failure rate of AKCN-E8 as the kernels run it, in their rings and blocks. With Y = X^16 a ring
 // element is D = n / 16 rows of 16 lanes, and a block lies in one lane. Along a direction y, each
 // product adds 16 independent bilinear forms in D variables, whose matrix is a Hankel matrix of y.
+
+import type { E8Set } from '../families/parameters.js';
 import { failureDirections, type ShippedFigures } from './e8.js';
 import { meanSquare, roundingLaw, tilted } from './law.js';
 import { addAt, logErfc, logSumExp, memoized, valleyBottom } from './numeric.js';
 import { logDeterminant, type Tridiagonal, tridiagonalize } from './tridiagonal.js';
-import type { E8Set } from './types.js';
 
 const LANES = 16;
 /** Rows from one coordinate of a block to the next. */

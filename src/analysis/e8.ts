@@ -1,7 +1,9 @@
 // AKCN-E8 as its paper defines it: the ring X^n + 1, with blocks taken at stride n / 8.
+
+import type { E8Parameters, E8Set } from '../families/parameters.js';
 import { binomialAttacks } from './core-svp.js';
 import { logSumExp, valleyMinimum } from './numeric.js';
-import type { E8Parameters, E8Set, FailureFigures, LatticeFigures } from './types.js';
+import type { FailureFigures, LatticeFigures } from './types.js';
 
 export type ShippedFigures = Required<Pick<FailureFigures, 'decoder' | 'saddlepoint'>>;
 

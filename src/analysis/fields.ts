@@ -1,6 +1,7 @@
 // Reads the fields of custom parameters, and says what is wrong with one.
+import { checkOptions } from '../base/arguments.js';
 import { KemError, quote } from '../base/errors.js';
-import type { CustomParameters } from './types.js';
+import type { CustomParameters } from '../families/parameters.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -18,6 +19,15 @@ export function tooLarge(name: string, limit: number, value: number, when = ''):
 export function show(value: unknown): string {
   if (Array.isArray(value)) return `an array of ${value.length}`;
   return typeof value === 'number' ? String(value) : quote(value);
+}
+
+/** Copies a plain record, so that the values that are used are those that were checked. */
+export function readFields(parameters: unknown): Fields {
+  // The names depend on the kind, and `refuseOtherFields` has a code of its own for a wrong one.
+  checkOptions(parameters ?? null, Object.keys(parameters ?? {}), 'parameters');
+  const { ...fields } = parameters as Record<string, unknown>;
+  if (Array.isArray(fields.noise)) fields.noise = fields.noise.slice();
+  return fields;
 }
 
 export function readKind(kind: unknown): CustomParameters['kind'] {

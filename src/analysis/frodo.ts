@@ -1,18 +1,14 @@
+import type { FrodoParameters, FrodoSet } from '../families/parameters.js';
 import { cheaperAttack, coreSvp } from './core-svp.js';
 import { deviationOf, type Law, productLaw, symmetricLaw } from './law.js';
 import { bitsAfterReduction, renyi } from './renyi.js';
 import { type Sum, type Tail, upperTail } from './tail.js';
-import type { Attacks, FrodoParameters, LatticeFigures, PerCostModel } from './types.js';
+import type { Attacks, LatticeFigures, PerCostModel } from './types.js';
 
 const SIDE = 8;
 const ENTRIES = SIDE * SIDE;
 /** A `sigma` up to this many times the noise's deviation passes for a rounding of it. */
 const SIGMA_TOLERANCE = 1.1;
-
-export interface FrodoSet extends FrodoParameters {
-  readonly sigma: number;
-  readonly renyiOrder: number;
-}
 
 export function frodoTail({ kind, n, q, bitsPerEntry }: FrodoParameters, noise: Law): Tail {
   const sum: Sum = [

@@ -1,10 +1,12 @@
 // Ring-LWE encryption with the repetition code, after "Tight bound on NewHope failure probability".
+
+import type { RingSet } from '../families/parameters.js';
 import { blockProductLaw, multiplierClasses } from './block-product.js';
 import { binomialAttacks } from './core-svp.js';
 import { binomialLaw, negated, roundingLaw, withRandomSign } from './law.js';
 import { log2Sum } from './numeric.js';
 import { log2Chernoff, type Sum, type Tail, upperTail } from './tail.js';
-import type { FailureFigure, LatticeFigures, RingSet } from './types.js';
+import type { FailureFigure, LatticeFigures } from './types.js';
 
 export const KEY_BITS = 256;
 

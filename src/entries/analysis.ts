@@ -4,15 +4,17 @@ export type {
   AttackCost,
   Attacks,
   Basis,
-  CustomParameters,
-  E8Parameters,
   FailureFigure,
   FailureFigures,
-  FrodoParameters,
   PerCostModel,
   Renyi,
-  RingParameters,
   Sizes,
 } from '../analysis/types.js';
 export { KemError, type KemErrorCode } from '../base/errors.js';
 export type { KemName } from '../families/catalog.js';
+export type {
+  CustomParameters,
+  E8Parameters,
+  FrodoParameters,
+  RingParameters,
+} from '../families/parameters.js';

@@ -1,5 +1,6 @@
-export type { Analysis, CustomParameters } from '../analysis/types.js';
+export type { Analysis } from '../analysis/types.js';
 export { KemError, type KemErrorCode } from '../base/errors.js';
+export type { CustomParameters } from '../families/parameters.js';
 export { type CountOptions, countFailures, type FailureCount } from '../research/count.js';
 export { type CustomKemParameters, loadCustomKem } from '../research/custom-kem.js';
 export { keyGenerator } from '../research/key-generator.js';

@@ -1,8 +1,8 @@
 // The shapes in which a family's file states its facts. It exports them in three parts, so that a
 // bundle holds only the parts that it uses: `Family`, `Uses` and `SchemeGroup`.
-import type { FrodoSet } from '../analysis/frodo.js';
-import type { E8Set, RingSet } from '../analysis/types.js';
+
 import type { SchemeDefinition } from '../core/scheme.js';
+import type { E8Set, FrodoSet, RingSet } from './parameters.js';
 
 /** What HPKE, key files and the channel need to know of a scheme. Most schemes state nothing. */
 export interface Uses {

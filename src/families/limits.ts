@@ -1,7 +1,6 @@
 // What the kernels can run. They check no parameter themselves: outside these limits they give wrong
 // bytes, overrun a table or never end. No family's own bundle holds this file.
-import { range } from '../analysis/numeric.js';
-import type { CustomParameters, E8Set, FrodoParameters, RingSet } from '../analysis/types.js';
+import type { CustomParameters, E8Set, FrodoParameters, RingSet } from './parameters.js';
 
 type Kind = CustomParameters['kind'];
 
@@ -20,8 +19,8 @@ export const RING_DEGREES = [256, 512, 1024];
 export const ETAS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 24];
 export const MAX_RING_MODULUS = 12289;
 /** Up to AES_GRID_MAX_WIDTH in native/aes/grid.h. */
-export const FRODO_DIMENSIONS = /* @__PURE__ */ range(2, 84).map((vectors) => 16 * vectors);
-export const FRODO_MODULI = /* @__PURE__ */ range(9, 16).map((width) => 2 ** width);
+export const FRODO_DIMENSIONS = /* @__PURE__ */ Array.from({ length: 83 }, (_, i) => 32 + 16 * i);
+export const FRODO_MODULI = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536];
 export const FRODO_BITS = [1, 2, 3, 4];
 /** MAX_THRESHOLDS in native/families/frodo/scheme.h, and one for 0. */
 export const MAX_NOISE_WEIGHTS = 13;

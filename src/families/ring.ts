@@ -1,7 +1,7 @@
-import type { E8Set, RingSet } from '../analysis/types.js';
 import type { SchemeDefinition } from '../core/scheme.js';
 import { Construction } from './constructions.js';
 import type { ParameterSet } from './definition.js';
+import type { E8Set, RingSet } from './parameters.js';
 
 /** A parameter set of the Ring-LWE engine. `docs/reference/formats.md` says what each number does. */
 export type RingRow<Name extends string = string> = readonly [

@@ -42,7 +42,7 @@ export async function countFailures(kem: Kem, options: CountOptions): Promise<Fa
   checkOptions(options, ['trials', 'signal', 'onProgress']);
   const trials = numberOption(
     'trials',
-    options.trials,
+    options?.trials,
     'a positive integer',
     (value) => Number.isSafeInteger(value) && value > 0,
   );

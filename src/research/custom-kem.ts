@@ -1,9 +1,9 @@
-import type { CustomParameters } from '../analysis/types.js';
 import { loadHost } from '../backends/select.js';
 import { createKem } from '../core/kem.js';
 import { readLoadOptions } from '../core/load.js';
 import type { Kem, LoadOptions } from '../core/types.js';
 import { families } from '../families/catalog.js';
+import type { CustomParameters } from '../families/parameters.js';
 import type { Form } from '../families/ring.js';
 import { customScheme } from './definition.js';
 import { transientEngine } from './transient-engine.js';

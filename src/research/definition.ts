@@ -1,19 +1,18 @@
 // Turns custom parameters into a scheme, with the functions that the named rows go through.
 import { readParameters } from '../analysis/custom.js';
-import { invalid, readKind, show } from '../analysis/fields.js';
+import { invalid, readFields, readKind, show } from '../analysis/fields.js';
 import { bitWidth } from '../analysis/numeric.js';
 import { KEY_BITS } from '../analysis/repetition.js';
+import type { SchemeDefinition } from '../core/scheme.js';
+import { Construction } from '../families/constructions.js';
+import { frodoKemScheme, frodoScheme, thresholdWeights } from '../families/frodo.js';
+import { brokenLimit, noiseThresholds } from '../families/limits.js';
 import type {
   CustomParameters,
   E8Parameters,
   FrodoParameters,
   RingParameters,
-} from '../analysis/types.js';
-import { wrongType } from '../base/errors.js';
-import type { SchemeDefinition } from '../core/scheme.js';
-import { Construction } from '../families/constructions.js';
-import { frodoKemScheme, frodoScheme, thresholdWeights } from '../families/frodo.js';
-import { brokenLimit, noiseThresholds } from '../families/limits.js';
+} from '../families/parameters.js';
 import { type Form, ringScheme } from '../families/ring.js';
 
 /** The id that every custom ring or E8 set puts in its hashes. */
@@ -55,13 +54,7 @@ function frodo({ kind, n, q, bitsPerEntry, noise }: FrodoParameters): SchemeDefi
 
 /** Refuses what the kernels cannot run, naming the limit. */
 export function customScheme(parameters: unknown): SchemeDefinition {
-  if (typeof parameters !== 'object' || !parameters) {
-    throw wrongType('parameters', 'an object such as analyze takes', parameters);
-  }
-  // Read once, so that the values that run are those that were checked.
-  const { form: wanted, ...fields } = parameters as Record<string, unknown>;
-  if (Array.isArray(fields.noise)) fields.noise = fields.noise.slice();
-
+  const { form: wanted, ...fields } = readFields(parameters);
   const kind = readKind(fields.kind);
   const forms: readonly Form[] = FORMS[kind];
   const form = forms.find((own) => wanted === undefined || own === wanted);

@@ -5,7 +5,6 @@ import { frodoAttacks, frodoTail } from '../analysis/frodo.js';
 import { deviationOf, symmetricLaw } from '../analysis/law.js';
 import { firstPassing, memoized, range } from '../analysis/numeric.js';
 import { logRoundedGaussian } from '../analysis/renyi.js';
-import type { FrodoParameters } from '../analysis/types.js';
 import { thresholdWeights } from '../families/frodo.js';
 import {
   FRODO_BITS,
@@ -14,6 +13,7 @@ import {
   MAX_NOISE_WEIGHTS,
   noiseThresholds,
 } from '../families/limits.js';
+import type { FrodoParameters } from '../families/parameters.js';
 import type { Shape, Targets } from './shape.js';
 
 /** In hundredths. Narrower noise is mostly zeros, and wider noise loses its tails to the sampler. */

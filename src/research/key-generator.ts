@@ -25,7 +25,7 @@ export function keyGenerator(kem: Kem, options: { readonly maxAgeMs: number }): 
   checkOptions(options, ['maxAgeMs']);
   const maxAgeMs = numberOption(
     'maxAgeMs',
-    options.maxAgeMs,
+    options?.maxAgeMs,
     'a finite number of at least 0',
     (value) => value >= 0 && value < Infinity,
   );

@@ -5,8 +5,8 @@ import { widestNarrowerEta } from '../analysis/custom.js';
 import { strideBound } from '../analysis/e8.js';
 import { bitWidth, firstPassing, range } from '../analysis/numeric.js';
 import { KEY_BITS, repetitionTail, ringNoise } from '../analysis/repetition.js';
-import type { E8Parameters, RingParameters } from '../analysis/types.js';
 import { brokenLimit, ETAS, MAX_RING_MODULUS, RING_DEGREES } from '../families/limits.js';
+import type { E8Parameters, RingParameters } from '../families/parameters.js';
 import type { Shape, Targets } from './shape.js';
 
 type Pair = readonly [number, number];

@@ -1,7 +1,8 @@
 import { analyze } from '../analysis/analyze.js';
 import { readKind } from '../analysis/fields.js';
-import type { Analysis, CustomParameters } from '../analysis/types.js';
+import type { Analysis } from '../analysis/types.js';
 import { checkOptions } from '../base/arguments.js';
+import type { CustomParameters } from '../families/parameters.js';
 import { frodoShapes } from './frodo-shapes.js';
 import { numberOption } from './options.js';
 import { ringShapes } from './ring-shapes.js';
@@ -48,7 +49,11 @@ function* search(shapes: readonly Shape[]): Generator<SearchProgress, Candidate[
  * const [best] = await searchParameters({ kind: 'e8', minQuantumBits: 128, maxLog2Failure: -160 });
  */
 export async function searchParameters(goal: SearchGoal): Promise<Candidate[]> {
-  checkOptions(goal, ['kind', 'minQuantumBits', 'maxLog2Failure', 'signal', 'onProgress']);
+  checkOptions(
+    goal ?? null,
+    ['kind', 'minQuantumBits', 'maxLog2Failure', 'signal', 'onProgress'],
+    'goal',
+  );
   const kind = readKind(goal.kind);
   const targets: Targets = {
     minQuantumBits: numberOption(

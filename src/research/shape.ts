@@ -1,4 +1,4 @@
-import type { CustomParameters } from '../analysis/types.js';
+import type { CustomParameters } from '../families/parameters.js';
 
 export interface Targets {
   /** The least `quantumBits` to accept. */

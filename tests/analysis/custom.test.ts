@@ -133,7 +133,11 @@ describe('refusals', () => {
     expect(error.message).toContain(message);
   });
 
-  test.each([undefined, null, 768, () => ring])('%s is the wrong type', (input) => {
+  test.each(
+    [undefined, null, 768, () => ring, Promise.resolve(ring), new Map(), [[ring]]].map((input) => [
+      input,
+    ]),
+  )('%s is the wrong type', (input) => {
     expect(refusal(input).code).toBe('ERR_INVALID_TYPE');
   });
 

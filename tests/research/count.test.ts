@@ -107,6 +107,7 @@ describe('countFailures', () => {
 
   test.each([
     [undefined, 'ERR_INVALID_TYPE'],
+    [Promise.resolve({ trials: 1 }), 'ERR_INVALID_TYPE'],
     [{}, 'ERR_INVALID_TYPE'],
     [{ trials: 0 }, 'ERR_INVALID_OPTION'],
     [{ trials: 1.5 }, 'ERR_INVALID_OPTION'],

@@ -240,6 +240,9 @@ describe('refusals', () => {
     [ring, { allowInsecure: true, form: 'CPA' }, 'ERR_INVALID_OPTION'],
     [ring, { allowInsecure: true, backend: 'gpu' }, 'ERR_BACKEND_UNAVAILABLE'],
     [ring, null, 'ERR_INVALID_TYPE'],
+    [ring, Promise.resolve({ allowInsecure: true }), 'ERR_INVALID_TYPE'],
+    [Promise.resolve(ring), { allowInsecure: true }, 'ERR_INVALID_TYPE'],
+    [undefined, { allowInsecure: true }, 'ERR_INVALID_TYPE'],
     ['JarJar', { allowInsecure: true }, 'ERR_INVALID_TYPE'],
   ])('%j with %j is %s', async (parameters, options, code) => {
     await expect(loadCustomKem(parameters, options)).rejects.toMatchObject({ code });

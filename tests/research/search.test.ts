@@ -38,6 +38,7 @@ test('a search lets timers run, and stops when one aborts it', async () => {
 });
 
 test.each([
+  [Promise.resolve(goal), 'ERR_INVALID_TYPE'],
   [undefined, 'ERR_INVALID_TYPE'],
   [{ ...goal, kind: 'module' }, 'ERR_INVALID_PARAMETERS'],
   [{ ...goal, minQuantumBits: undefined }, 'ERR_INVALID_TYPE'],
