@@ -27,7 +27,7 @@ function hybridSchemes(): SchemeDefinition<HybridName>[] {
       storedAsSeed: true,
     },
     {
-      name: 'X25519MLKEM768', // draft-ietf-tls-ecdhe-mlkem
+      name: 'X25519MLKEM768', // RFC 10024
       status: 'standard',
       reusable: true,
       lengths: {
