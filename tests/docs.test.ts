@@ -1,19 +1,8 @@
-import { execFile } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { fromRoot } from '../scripts/lib/paths.js';
+import { blocksIn, FENCED, runExample, typeErrors } from './support/examples.js';
 
 const markdownIn = (folder) =>
   readdirSync(fromRoot(folder), { recursive: folder === 'docs' })
@@ -22,30 +11,9 @@ const markdownIn = (folder) =>
 const pages = [...markdownIn('.'), ...markdownIn('docs')];
 const read = (page) => readFileSync(fromRoot(page), 'utf8');
 
-const FENCED = /^( *)(`{3,})(\w*).*\n([\s\S]*?)^\1\2 *$/gm;
-
-function examplesIn(markdown) {
-  return [...markdown.matchAll(FENCED)]
-    .filter((match) => ['js', 'javascript', 'mjs'].includes(match[3]))
-    .map((match) => ({ line: markdown.slice(0, match.index).split('\n').length, code: match[4] }));
-}
-
-/** Runs code as a module of an empty project in which this package and its peers are installed. */
-async function runExample(code) {
-  const project = mkdtempSync(join(tmpdir(), 'lattice-kem-example-'));
-  try {
-    mkdirSync(join(project, 'node_modules'));
-    symlinkSync(fromRoot(), join(project, 'node_modules/lattice-kem'), 'junction');
-    for (const peer of ['ws', '@noble', 'age-encryption']) {
-      symlinkSync(fromRoot('node_modules', peer), join(project, 'node_modules', peer), 'junction');
-    }
-    writeFileSync(join(project, 'example.mjs'), code);
-    const options = { cwd: project, timeout: 120_000, killSignal: 'SIGKILL' };
-    await promisify(execFile)(process.execPath, ['example.mjs'], options);
-  } finally {
-    rmSync(project, { recursive: true, force: true });
-  }
-}
+const examplesIn = (markdown) => blocksIn(markdown, 'js', 'javascript', 'mjs');
+const typeScriptIn = (page) =>
+  blocksIn(read(page), 'ts', 'typescript').map((block) => ({ ...block, page }));
 
 /** The fragments that GitHub gives a page's headings. */
 function anchorsIn(markdown) {
@@ -86,7 +54,22 @@ describe.each(pages)('%s', (page) => {
   }
 });
 
+test('every TypeScript block compiles under strict', async () => {
+  expect(await typeErrors(pages.flatMap(typeScriptIn))).toEqual([]);
+});
+
 describe('the checks themselves', () => {
+  test('report a loose example and a signature with an unknown type, by page and line', async () => {
+    const blocks = [
+      "import { loadKem } from 'lattice-kem';\nexport const load = (name) => loadKem(name);",
+      'function load(name: KemName): Promise<Kem>;\nfunction drop(key: Absent): void;',
+    ].map((code, index) => ({ page: 'docs/page.md', line: 10 + 10 * index, code }));
+    expect(await typeErrors(blocks)).toEqual([
+      expect.stringMatching(/^docs\/page.md:12: .*implicitly has an 'any' type/),
+      expect.stringMatching(/^docs\/page.md:22: .*Cannot find name 'Absent'/),
+    ]);
+  });
+
   test('find examples, also in a list, and leave other languages alone', () => {
     const markdown = '```ts\na\n```\n\n```js\nb\n```\n- item\n  ```js\n  c\n  ```\n```json\n1\n```';
     expect(examplesIn(markdown)).toEqual([
