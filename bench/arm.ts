@@ -1,14 +1,13 @@
 // What can be measured of the arm64 kernels without an ARM processor: executed instructions, and
 // the cycles that llvm-mca's models give them. Neither is a time.
 import { execFileSync } from 'node:child_process';
-import { parseArgs } from 'node:util';
 import { llvmTool } from '../scripts/lib/compile.js';
 import type { SchemeDefinition } from '../src/core/scheme.js';
 import { allSchemes } from '../src/families/catalog.js';
 import { buildPlugin, buildProgram, firstCall, profile, traceExchange } from './arm/trace.js';
-import { formatNumber, formatTable } from './lib/table.js';
+import type { Subject } from './lib/subject.js';
+import { formatNumber } from './lib/table.js';
 
-const USAGE = 'Usage: npm run bench:arm -- [--profile] [scheme...]';
 const SCHEMES = [
   'ML-KEM-768',
   'X-Wing',
@@ -18,7 +17,6 @@ const SCHEMES = [
   'FrodoKEM-976-SHAKE',
   'FrodoKEM-976-AES',
 ];
-const GOAL = 1 / 3;
 
 /** Each is taken from the first call of a function in a scheme's exchange. */
 const KERNELS = [
@@ -31,18 +29,11 @@ const MODELS = { neon: ['neoverse-n1'], neon_sha3: ['neoverse-n2', 'neoverse-v1'
 
 function schemeNamed(name: string): SchemeDefinition {
   const scheme = allSchemes.find((one) => one.name === name);
-  if (!scheme) throw new Error(`No scheme is named ${name}. ${USAGE}`);
+  if (!scheme) throw new Error(`No scheme is named ${name}.`);
   return scheme;
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { profile: { type: 'boolean' } },
-});
-const schemes = (positionals.length ? positionals : SCHEMES).map(schemeNamed);
-const mca = await llvmTool('llvm-mca');
-await buildPlugin();
-const programs = {
+const buildPrograms = async () => ({
   // Clang turns much of portable.h into NEON by itself, and is left free to.
   portable: await buildProgram('neon', [
     '-U__ARM_NEON',
@@ -52,16 +43,21 @@ const programs = {
   ]),
   neon: await buildProgram('neon', []),
   neon_sha3: await buildProgram('neon_sha3', []),
-};
+});
+type Programs = Awaited<ReturnType<typeof buildPrograms>>;
 
-function countInstructions(scheme: SchemeDefinition): string[] {
+function countInstructions(
+  programs: Programs,
+  scheme: SchemeDefinition,
+  note?: (text: string) => void,
+): string[] {
   const [portable = 0, ...builds] = Object.entries(programs).map(([build, program]) => {
     const counts = profile(program, traceExchange(program, scheme));
     const total = counts.reduce((sum, [, count]) => sum + count, 0);
     const shares = counts
       .slice(0, 8)
       .map(([name, count]) => `${name} ${formatNumber((100 * count) / total)}%`);
-    if (values.profile) console.log(`${scheme.name}, ${build}: ${shares.join(', ')}\n`);
+    note?.(`${scheme.name}, ${build}: ${shares.join(', ')}`);
     return total;
   });
   const cells = builds.flatMap((count) => [
@@ -72,7 +68,7 @@ function countInstructions(scheme: SchemeDefinition): string[] {
 }
 
 /** Branches are left out: llvm-mca follows none, and charges a call 100 cycles. */
-function modelCycles(instructions: readonly string[], model: string): string {
+function modelCycles(mca: string, instructions: readonly string[], model: string): string {
   const input = instructions
     .filter((text) => !/^(b|bl?r?|b\.\w+|[ct]bn?z|ret)(\s|$)/.test(text))
     .join('\n');
@@ -88,20 +84,35 @@ function modelCycles(instructions: readonly string[], model: string): string {
   return report.match(/^Total Cycles: +(\d+)/m)?.[1] ?? '';
 }
 
-function modelKernel([label, scheme, name]: (typeof KERNELS)[number]): string[] {
+function modelKernel(
+  programs: Programs,
+  mca: string,
+  [label, scheme, name]: (typeof KERNELS)[number],
+): string[] {
   const cells = Object.entries(MODELS).flatMap(([build, models]) => {
     const program = programs[build as keyof typeof MODELS];
     const call = firstCall(program, traceExchange(program, schemeNamed(scheme)), name);
     if (call.length === 0) throw new Error(`${scheme} calls no function like ${name}.`);
-    return [String(call.length), ...models.map((model) => modelCycles(call, model))];
+    return [String(call.length), ...models.map((model) => modelCycles(mca, call, model))];
   });
   return [label, ...cells];
 }
 
-const counts = schemes.map(countInstructions);
-console.log(
-  `Thousands of instructions in one exchange. The goal is a ratio of ${GOAL.toFixed(2)} or less.`,
-);
-console.log(formatTable([['', 'portable', 'neon', 'ratio', 'neon_sha3', 'ratio'], ...counts]));
-console.log("\nOne call: a build's instructions, then their cycles in llvm-mca's models.");
-console.log(formatTable([['', ...Object.entries(MODELS).flat(2)], ...KERNELS.map(modelKernel)]));
+export default {
+  summary: '[profile] [scheme]...  instructions of the arm64 kernels, counted under qemu',
+  async run({ words, show, note }) {
+    const names = words.filter((word) => word !== 'profile');
+    const schemes = (names.length ? names : SCHEMES).map(schemeNamed);
+    await buildPlugin();
+    const [programs, mca] = [await buildPrograms(), await llvmTool('llvm-mca')];
+    const profiled = words.includes('profile') ? note : undefined;
+    show([
+      ['Thousands of instructions', 'portable', 'neon', 'ratio', 'neon_sha3', 'ratio'],
+      ...schemes.map((scheme) => countInstructions(programs, scheme, profiled)),
+    ]);
+    show([
+      ["Instructions, then llvm-mca's cycles", ...Object.entries(MODELS).flat(2)],
+      ...KERNELS.map((kernel) => modelKernel(programs, mca, kernel)),
+    ]);
+  },
+} satisfies Subject;

@@ -1,13 +1,29 @@
-// Draws the README's chart: `tsx bench/chart.ts <file from npm run bench -- --json> [chart.svg]`.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { fromRoot } from '../scripts/lib/paths.js';
-import { drawChart } from './lib/chart.js';
+import { barsOf, drawChart, type Panel } from './exchange/chart.js';
+import { measureScheme } from './exchange/measure.js';
+import { allPeers } from './exchange/peers.js';
+import type { Build, Subject } from './lib/subject.js';
+import { loadRustPeers } from './rust-peers/load.js';
 
-const [input, output = fromRoot('docs/speed.svg')] = process.argv.slice(2);
-try {
-  if (!input) throw new Error('Name a file that `npm run bench -- --json <file>` wrote.');
-  writeFileSync(output, drawChart(JSON.parse(readFileSync(input, 'utf8'))));
-} catch (error) {
-  console.error((error as Error).message);
-  process.exitCode = 1;
-}
+const SCHEMES = ['ML-KEM-768', 'X-Wing', 'FrodoKEM-976-SHAKE'] as const;
+
+export default {
+  summary: "measures and redraws the README's chart",
+  async run({ builds: [fastest, ...rest], seconds = 8, note }) {
+    const builds: [Build, ...Build[]] = [
+      fastest,
+      ...rest.filter(({ name }) => name === 'wasm-simd'),
+    ];
+    const peers = allPeers(loadRustPeers());
+    const panels: Panel[] = [];
+    for (const scheme of SCHEMES) {
+      const { entrants, samples } = await measureScheme(scheme, { builds, note }, peers, seconds);
+      panels.push({ scheme, bars: barsOf(entrants, samples) });
+    }
+    const where = `Node ${process.versions.node} on ${cpus()[0]?.model.trim()}`;
+    writeFileSync(fromRoot('docs/speed.svg'), drawChart(panels, where));
+    note('Wrote docs/speed.svg.');
+  },
+} satisfies Subject;

@@ -1,83 +1,80 @@
-// HPKE beside npm's hpke in Node, Chromium and Firefox, and a long message in Node.
-import { run, versionText } from '../scripts/lib/process.js';
-import { ensureTool, NEWEST_NODE } from '../scripts/lib/toolchain.js';
-import { BROWSERS, type Browser, versionOf } from './browser/run.js';
-import type { Comparison, Job, Scheme } from './hpke/compare.js';
-import { callInBrowser } from './hpke/in-browser.js';
-import { formatLongMessages, measureLongMessages } from './hpke/long.js';
-import {
-  describeEnvironment,
-  environment,
-  print,
-  runCommand,
-  selectParts,
-  writeJson,
-} from './lib/command.js';
-import { formatSummary, formatTable, LEGEND } from './lib/table.js';
+// Seals and opens 1 KiB to an imported key, beside npm's hpke.
+import * as noble from '@panva/hpke-noble';
+import * as hpke from 'hpke';
+import type * as Hpke from 'lattice-kem/hpke';
+import { interleave, type Task, timeAsyncCalls } from './lib/interleave.js';
+import { type Build, type Library, loadOn, type Subject } from './lib/subject.js';
+import { formatSpeedUp, formatTime } from './lib/table.js';
 
-const PARTS = ['node', 'chromium', 'firefox', 'long'] as const;
-const USAGE = `npm run bench:hpke -- [${PARTS.join('|')}...] [options]`;
+const KEMS = { 'X-Wing': 'KEM_MLKEM768_X25519', 'ML-KEM-768': 'KEM_ML_KEM_768' } as const;
+type Scheme = keyof typeof KEMS;
 
-/** Firefox's WebCrypto has no KEM. */
-const RUNTIMES: Record<string, { peers: Job['peers']; targets: Record<Scheme, number> }> = {
-  node: { peers: ['WebCrypto'], targets: { 'X-Wing': 6, 'ML-KEM-768': 10 } },
-  chromium: { peers: ['WebCrypto'], targets: { 'X-Wing': 1.5, 'ML-KEM-768': 3 } },
-  firefox: { peers: ['noble', 'noble and WebCrypto'], targets: { 'X-Wing': 10, 'ML-KEM-768': 10 } },
-};
+/** Where the peer gets its KEM, and where its KDF and AEAD. */
+const PEERS = {
+  'hpke on WebCrypto': [hpke, hpke],
+  'hpke on noble': [noble, noble],
+  'hpke on both': [noble, hpke],
+} as const;
 
-function formatComparisons(
-  comparisons: readonly Comparison[],
-  targets: Record<Scheme, number>,
-): string {
-  const rows = comparisons.map(({ scheme, backend, peer, ours, theirs, speedUp }) => [
-    `${scheme}, ${backend}`,
-    `hpke on ${peer}`,
-    formatSummary(ours),
-    formatSummary(theirs),
-    formatSummary(speedUp, 'x'),
-    `${speedUp.median < targets[scheme] ? 'SHORT of' : 'meets'} ${targets[scheme]}`,
-  ]);
-  return formatTable(
-    [['Seal and open 1 KiB', 'Against', 'our µs', 'their µs', 'speed-up', 'target'], ...rows],
-    2,
+const MESSAGE = new Uint8Array(1024).fill(7);
+
+async function taskOf(roundTrip: () => Promise<Uint8Array>): Promise<Task> {
+  if ((await roundTrip()).join() !== MESSAGE.join()) throw new Error('A message came back wrong.');
+  return { run: (count) => timeAsyncCalls(count, roundTrip), batchMs: 20 };
+}
+
+async function ourTask(scheme: Scheme, build: Build, library: Library): Promise<Task> {
+  const { open, seal } = await library.import<typeof Hpke>('lattice-kem/hpke');
+  const kem = await loadOn(build, scheme, library);
+  const { publicKey, secretKey } = kem.generateKeyPair();
+  const imported = kem.importPublicKey(publicKey);
+  const options = { kdf: 'HKDF-SHA256', aead: 'AES-128-GCM' } as const;
+  return taskOf(async () =>
+    open(kem, secretKey, await seal(kem, imported, MESSAGE, options), options),
   );
 }
 
-async function compareInNode(job: Job): Promise<[runtime: string, Comparison[]]> {
-  const node = await ensureTool(NEWEST_NODE);
-  const args = ['--import=tsx', 'bench/hpke/compare-process.ts', JSON.stringify(job)];
-  return [`Node ${versionText(node).trim().slice(1)}`, JSON.parse(await run(node, args))];
-}
-
-async function compareInBrowser(name: string, job: Job): Promise<[runtime: string, Comparison[]]> {
-  const browser = BROWSERS.find((candidate) => candidate.name.toLowerCase() === name) as Browser;
-  const comparisons = await callInBrowser<Comparison[]>(
-    browser,
-    'bench/hpke/compare.ts',
-    'compare',
-    job,
+async function peerTask(scheme: Scheme, [kems, rest]: (typeof PEERS)[keyof typeof PEERS]) {
+  const suite = new hpke.CipherSuite<hpke.Key>(
+    kems[KEMS[scheme]],
+    rest.KDF_HKDF_SHA256,
+    rest.AEAD_AES_128_GCM,
   );
-  return [`${browser.name} ${versionOf(browser)}`, comparisons];
+  const pair = await suite.GenerateKeyPair();
+  return taskOf(async () => {
+    const { encapsulatedSecret, ciphertext } = await suite.Seal(pair.publicKey, MESSAGE);
+    return suite.Open(pair, encapsulatedSecret, ciphertext);
+  });
 }
 
-await runCommand(USAGE, async ({ filters, seconds = 3, json }) => {
-  const report: Record<string, unknown> = {};
-  print(`HKDF-SHA256 and AES-128-GCM, to an imported key. ${LEGEND}`);
-  for (const part of selectParts(filters, PARTS)) {
-    const settings = RUNTIMES[part];
-    if (settings) {
-      const job = { peers: settings.peers, seconds };
-      const [runtime, comparisons] = await (part === 'node'
-        ? compareInNode(job)
-        : compareInBrowser(part, job));
-      const where = environment(runtime);
-      report[part] = { ...where, comparisons };
-      print(`${describeEnvironment(where)}\n${formatComparisons(comparisons, settings.targets)}`);
-    } else {
-      const results = await measureLongMessages(process.execPath);
-      report[part] = { ...environment(), results };
-      print(`${describeEnvironment(environment())}\n${formatLongMessages(results)}`);
+export default {
+  summary: 'sealing and opening 1 KiB with HKDF-SHA256 and AES-128-GCM',
+  portable: true,
+  async run({ builds, seconds = 3, show, note }) {
+    for (const scheme of Object.keys(KEMS) as Scheme[]) {
+      const ours = new Map<string, Task>();
+      const rivals = new Map<string, Task>();
+      for (const build of builds) {
+        ours.set(build.name, await ourTask(scheme, build, build.ours));
+        if (!build.other) continue;
+        rivals.set(`the other build, ${build.name}`, await ourTask(scheme, build, build.other));
+      }
+      for (const [name, parts] of Object.entries(PEERS)) {
+        await peerTask(scheme, parts).then(
+          (task) => rivals.set(name, task),
+          (error: Error) => note(`${name} is left out: ${error.message}`),
+        );
+      }
+      const all = new Map([...ours, ...rivals]);
+      const samples = await interleave([...all.values()], { seconds, warmUpBatches: 25 });
+      show([
+        [`${scheme}, seal and open`, 'µs', ...Array.from(ours.keys(), (name) => `${name} is`)],
+        ...Array.from(all, ([name, task]) => [
+          `  ${name}`,
+          formatTime(samples, task),
+          ...Array.from(ours.values(), (own) => formatSpeedUp(samples, own, task)),
+        ]),
+      ]);
     }
-    writeJson(json, report);
-  }
-});
+  },
+} satisfies Subject;

@@ -1,7 +1,9 @@
 // `npm run client`: the page's plain exchange, in a terminal.
+
 import { parseArgs } from 'node:util';
 import type { KemName } from 'lattice-kem';
 import { WebSocket } from 'ws';
+import { BACKENDS } from '../src/base/types.js';
 import { type Agreement, runExchange } from './common/exchange-client.js';
 import { families } from './common/families.js';
 import { formatBytes, formatFingerprint, formatTime } from './common/format.js';
@@ -12,7 +14,7 @@ import { DEFAULT_PORT, LOOPBACK, readBackend, readPort, runCommand } from './opt
 const USAGE = `Usage: npm run client -- [options]
   --scheme <name>   Scheme to use (default: ${OPENING_SCHEME})
   --port <number>   The server's port (default: PORT, or ${DEFAULT_PORT})
-  --backend <name>  native-avx2, wasm-simd or wasm (default: the fastest that works)
+  --backend <name>  ${BACKENDS.join(', ')} (default: the fastest that works)
   --list            List the schemes`;
 
 function listSchemes(): string {

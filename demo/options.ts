@@ -1,10 +1,11 @@
 // What the two commands share: reading options, and ending with a message instead of a stack trace.
+
 import type { Backend } from 'lattice-kem';
+import { BACKENDS } from '../src/base/types.js';
 
 export const LOOPBACK = '127.0.0.1';
 export const DEFAULT_PORT = 12289;
 const HIGHEST_PORT = 65535;
-const BACKENDS: readonly Backend[] = ['native-avx2', 'wasm-simd', 'wasm'];
 
 /** The port from `--port`, else from `PORT`, else the default. */
 export function readPort(option: string | undefined, lowest: 0 | 1): number {

@@ -1,11 +1,13 @@
 // `npm start`: serves the demo on loopback.
+
 import { parseArgs } from 'node:util';
+import { BACKENDS } from '../src/base/types.js';
 import { DEFAULT_PORT, readBackend, readPort, runCommand } from './options.js';
 import { startServer } from './server/server.js';
 
 const USAGE = `Usage: npm start -- [options]
   --port <number>   Port to listen on; 0 picks a free one (default: PORT, or ${DEFAULT_PORT})
-  --backend <name>  native-avx2, wasm-simd or wasm (default: the fastest that works)`;
+  --backend <name>  ${BACKENDS.join(', ')} (default: the fastest that works)`;
 
 runCommand(async () => {
   const { values } = parseArgs({

@@ -1,36 +1,16 @@
 import { loadKem } from 'lattice-kem';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { barsOf, drawChart } from '../bench/exchange/chart.js';
+import { measureScheme } from '../bench/exchange/measure.js';
+import { allPeers } from '../bench/exchange/peers.js';
+import exchange from '../bench/exchange.js';
 import { buildKernels, withWorkspace } from '../bench/kernels/probes.js';
 import { hash, hashingTime, WORK } from '../bench/kernels/work.js';
-import { drawChart } from '../bench/lib/chart.js';
-import { keyRatios } from '../bench/lib/goals.js';
 import { interleave } from '../bench/lib/interleave.js';
-import { portablePeers } from '../bench/lib/peers.js';
-import { formatRatios, formatScheme } from '../bench/lib/report.js';
-import { HEADLINE, ringBaseline, selectSchemes } from '../bench/lib/selection.js';
+import { HEADLINE, selectSchemes } from '../bench/lib/selection.js';
 import { quantile, ratioByRound, spread, summarize } from '../bench/lib/statistics.js';
-import { measureScheme } from '../bench/lib/suite.js';
+import { run } from '../scripts/lib/process.js';
 import { haveAvx2Compiler } from './support/requirements.js';
-
-/** A clock that only the package's calls advance, each by a fixed number of milliseconds. */
-const clock = vi.hoisted(() => ({ now: 0 }));
-vi.mock('lattice-kem', async (importOriginal) => {
-  const original = await importOriginal();
-  const charge = (ms, result) => {
-    clock.now += ms;
-    return result;
-  };
-  async function loadKem(...args) {
-    const kem = await original.loadKem(...args);
-    return {
-      ...kem,
-      generateKeyPair: () => charge(4, kem.generateKeyPair()),
-      encapsulate: (key) => charge(key instanceof Uint8Array ? 1 : 0.25, kem.encapsulate(key)),
-      decapsulate: (ciphertext, key) => charge(3, kem.decapsulate(ciphertext, key)),
-    };
-  }
-  return { ...original, loadKem };
-});
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -78,77 +58,83 @@ describe('choosing schemes', () => {
   it('prefers a whole name to a part, and refuses a filter that matches nothing', () => {
     expect(selectSchemes(['frodokem-976-aes'])).toEqual(['FrodoKEM-976-AES']);
     expect(selectSchemes(['976-aes'])).toEqual(['FrodoKEM-976-AES', 'eFrodoKEM-976-AES']);
-    expect(selectSchemes(['headline', 'x-wing'])).toEqual(HEADLINE);
+    expect(selectSchemes([])).toEqual(HEADLINE);
     expect(() => selectSchemes(['kyber'])).toThrow('"kyber"');
-  });
-
-  it('compares other rings of n = 1024 with NewHope-1024 in the same form', () => {
-    expect(ringBaseline('AKCN-E8-1024-Q7681-C-CPA')).toBe('NewHope-1024-CPA');
-    expect(ringBaseline('NewHope-1024-Q769-CCA')).toBe('NewHope-1024-CCA');
-    expect(ringBaseline('NewHope-1024-CCA')).toBeUndefined();
-    expect(ringBaseline('ML-KEM-1024')).toBeUndefined();
   });
 });
 
 describe('the exchange benchmark', () => {
+  let now = 0;
+  const useFakeClock = () => vi.spyOn(performance, 'now').mockImplementation(() => now);
+
+  /** A scheme whose key generation advances the fake clock by `ms`, and whose other calls by 1. */
+  async function costing(ms, scheme) {
+    const kem = await loadKem(scheme, { backend: 'wasm-simd' });
+    const charged =
+      (cost, call) =>
+      (...args) => {
+        now += cost;
+        return call(...args);
+      };
+    return {
+      ...kem,
+      generateKeyPair: charged(ms, kem.generateKeyPair),
+      encapsulate: charged(1, kem.encapsulate),
+      decapsulate: charged(1, kem.decapsulate),
+    };
+  }
+  const library = (ms) => ({ import: async () => ({ loadKem: (name) => costing(ms, name) }) });
+  const build = { name: 'wasm-simd', backend: 'wasm-simd', ours: library(6) };
   const peer = (name, load) => ({ name, origin: 'npm', schemes: /ML-KEM/, load });
 
-  /** A peer that makes `calls` key pairs for each one that it is asked for. */
-  const wasteful = (calls) =>
-    peer(`${calls} <calls>`, async (scheme) => {
-      const kem = await loadKem(scheme, { backend: 'wasm-simd' });
-      return {
-        generateKeyPair: () => Array.from({ length: calls }, () => kem.generateKeyPair())[0],
-        encapsulate: (publicKey) => kem.encapsulate(publicKey),
-        decapsulate: (ciphertext, secretKey) => kem.decapsulate(ciphertext, secretKey),
-      };
-    });
+  it('divides the right way against another build', async () => {
+    useFakeClock();
+    const show = vi.fn();
+    const builds = [{ ...build, other: library(18) }];
+    await exchange.run({ words: ['ML-KEM-768'], seconds: 0, builds, show });
+    expect(show.mock.calls[0][0][1]).toEqual(['ML-KEM-768', '8000  ±0%', '2.50x  ±0%']);
+  });
 
-  it('divides the right way, against the fastest peer, and charts the result', async () => {
-    vi.spyOn(performance, 'now').mockImplementation(() => clock.now);
-    const result = await measureScheme('ML-KEM-768', {
-      backends: ['wasm-simd'],
-      peers: [wasteful(9), wasteful(3)],
-      seconds: 0,
-      notice: expect.unreachable,
-    });
-    expect(result.rows.map((row) => row.microseconds.exchange.median)).toEqual([8e3, 40e3, 16e3]);
-    const ratios = keyRatios([result]);
-    expect(ratios.map(({ label, value }) => [label, value])).toEqual([
-      ['wasm-simd, prepared key vs bytes', 4],
-      ['ML-KEM-768 wasm-simd vs fastest npm ML-KEM-768 (3 <calls>)', 2],
-    ]);
-    expect(formatScheme(result)).toMatch(/9 <calls> .* 40000 .* 5\.00x/);
-    expect(formatRatios(ratios)).toMatch(/2\.00x +goal 2\.50x +SHORT/);
-
-    const chart = drawChart({ results: [result], runtime: 'Node', machine: { cpu: 'a CPU' } });
-    expect(chart).toContain('WebAssembly: 125; 3 &#60;calls&#62;: 62.5; 9 &#60;calls&#62;: 25.');
+  it('charts each peer to scale, with its name as text', async () => {
+    useFakeClock();
+    const peers = [38, 14].map((ms) => peer(`<${ms}>`, (scheme) => costing(ms, scheme)));
+    const bench = { builds: [build], note: expect.unreachable };
+    const { entrants, samples } = await measureScheme('ML-KEM-768', bench, peers, 0);
+    const chart = drawChart([{ scheme: 'ML-KEM-768', bars: barsOf(entrants, samples) }], 'Node');
+    expect(chart).toContain('WebAssembly: 125; &#60;14&#62;: 62.5; &#60;38&#62;: 25.');
     expect(chart.match(/(?<=width=")\d+(?=" height="16")/g)).toEqual(['420', '210', '84']);
   });
 
-  it('times the npm peers, and leaves out with a notice one that is absent or disagrees', async () => {
-    const notices = [];
+  it('times the npm peers, and leaves out with a note one that is absent or disagrees', async () => {
+    const notes = [];
     const liar = peer('liar', async (scheme) => ({
-      ...(await wasteful(1).load(scheme)),
+      ...(await costing(1, scheme)),
       decapsulate: () => new Uint8Array(32),
     }));
-    const portable = portablePeers(undefined).filter(({ origin }) => origin !== 'platform');
-    const { rows } = await measureScheme('ML-KEM-768', {
-      backends: ['wasm-simd'],
-      peers: [...portable, liar],
-      seconds: 0,
-      notice: (text) => notices.push(text),
-    });
-    expect(rows.map(({ name }) => name)).toEqual([
+    const peers = [...allPeers(undefined).filter(({ origin }) => origin !== 'platform'), liar];
+    const bench = { builds: [build], note: (text) => notes.push(text) };
+    const { entrants } = await measureScheme('ML-KEM-768', bench, peers, 0);
+    expect(entrants.map(({ name }) => name)).toEqual([
       'wasm-simd',
       '@oqs/liboqs-js',
       'libsodium-wrappers',
       '@noble/post-quantum',
     ]);
-    expect(notices).toEqual([
+    expect(notes).toEqual([
       expect.stringMatching(/^libcrux-ml-kem is left out: it is not built/),
       expect.stringMatching(/^liar is left out: .* different secrets/),
     ]);
+  });
+});
+
+describe('the command', () => {
+  const bench = (...args) => run(process.execPath, ['--import=tsx', 'bench/lib/main.ts', ...args]);
+
+  it('lists every subject, and refuses a build that does not exist', async () => {
+    expect(await bench('--help')).toMatch(/^exchange +\[scheme/m);
+    await expect(bench('exchange', '--build', 'sse2')).rejects.toThrow(
+      'wasm-simd, wasm, got "sse2"',
+    );
   });
 });
 
@@ -178,7 +164,7 @@ describe('counting unavoidable work', () => {
 });
 
 it.skipIf(!haveAvx2Compiler())('builds the kernel probes, and sets up their tables', async () => {
-  const { ring, primitives, lanes } = await buildKernels('native-avx2');
+  const { ring, primitives, lanes } = await buildKernels({ backend: 'native-avx2' });
   expect(lanes).toBe(4);
   expect(() => withWorkspace(ring, [1024, 769])('whole_product').run(1)).not.toThrow();
   expect(() => withWorkspace(primitives, [976])('aes_strip').run(1)).not.toThrow();

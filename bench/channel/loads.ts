@@ -103,19 +103,13 @@ export async function holdOpen(server: ServerProcess, dial: Dial, count: number)
 }
 
 /** The server's memory after each tenth of `count` connections. */
-export async function memoryOverTime(
-  server: ServerProcess,
-  dial: Dial,
-  count: number,
-  report: (done: number) => void,
-) {
+export async function memoryOverTime(server: ServerProcess, dial: Dial, count: number) {
   const step = count / 10;
   const samples: { connections: number; liveBytes: number; residentBytes: number }[] = [];
   for (let connections = step; connections <= count; connections += step) {
     await connectionRate(server, dial, step);
     const { liveBytes, residentBytes } = await server.usage(true);
     samples.push({ connections, liveBytes, residentBytes });
-    report(connections);
   }
   return samples;
 }

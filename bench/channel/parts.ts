@@ -17,16 +17,15 @@ import { type ChannelSetup, HOST, type Transport } from './transports.js';
 
 export interface Run {
   readonly server: ServerProcess;
-  /** The scheme that the targets are about. */
   readonly scheme: KemName;
   readonly quick: boolean;
-  progress(text: string): void;
+  /** The folder of another build of the package, to compare with. */
+  readonly other: string | undefined;
 }
 
 export interface Report {
   readonly title: string;
   readonly rows: readonly Record<string, string | number>[];
-  readonly target: { readonly text: string; readonly met: boolean };
 }
 
 const KIB = 1024;
@@ -60,29 +59,27 @@ async function tls(): Promise<Transport> {
 
 function nameOf(transport: Transport): string {
   if (transport.kind === 'channel') {
-    const { scheme, pattern, flowControl, released } = transport;
-    return `${scheme} ${pattern}${flowControl ? ', flow control' : ''}${released ? ', last release' : ''}`;
+    const { scheme, pattern, flowControl, folder } = transport;
+    return `${scheme} ${pattern}${flowControl ? ', flow control' : ''}${folder ? ', other build' : ''}`;
   }
   return transport.kind === 'tls' ? 'TLS 1.3, ECDSA P-256' : 'No encryption';
 }
 
-async function connections({ server, scheme, quick, progress }: Run): Promise<Report> {
+async function connections({ server, scheme, quick, other }: Run): Promise<Report> {
   const [rounds, count] = quick ? [3, 100] : [7, 200];
   const enter = async (transport: Transport) => {
-    progress(`warming up ${nameOf(transport)}`);
     const dial = await server.start(transport);
     await connectionRate(server, dial, count);
     return { name: nameOf(transport), dial, rates: [] as Rate[], times: [] as number[] };
   };
   const rival = await enter(await tls());
   const ours = await enter(channel(scheme));
-  const release = await enter({ ...channel(scheme), released: true });
+  const release = await enter({ ...channel(scheme), folder: other });
   const all = [rival, release, ours, await enter({ ...channel(scheme), flowControl: true })];
   all.push(await enter(channel(scheme, 'pqXX')));
-  for (const other of SCHEMES) if (other !== scheme) all.push(await enter(channel(other)));
+  for (const name of SCHEMES) all.push(await enter(channel(name)));
   all.push(await enter({ kind: 'plain' }));
   for (let round = 1; round <= rounds; round++) {
-    progress(`round ${round} of ${rounds}`);
     for (const { dial, rates, times } of all) {
       rates.push(await connectionRate(server, dial, count));
       times.push(...(await latencies(dial, count / 10)));
@@ -94,20 +91,16 @@ async function connections({ server, scheme, quick, progress }: Run): Promise<Re
       transport: name,
       'per second': Math.round(median(rates, 'perSecond')),
       'ratio to TLS': rounded(ratio(rates, rival.rates)),
-      'ratio to release': rounded(ratio(rates, release.rates)),
+      'ratio to other': rounded(ratio(rates, release.rates)),
       'median ms': rounded(quantile(times, 0.5)),
       'p95 ms': rounded(quantile(times, 0.95)),
       'server CPU µs': Math.round(median(rates, 'serverMicroseconds')),
       'client CPU µs': Math.round(median(rates, 'clientMicroseconds')),
     })),
-    target: {
-      text: `${ours.name} makes at least as many connections a second as TLS and the last release`,
-      met: [rival, release].every(({ rates }) => ratio(ours.rates, rates) >= 1),
-    },
   };
 }
 
-async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
+async function bulk({ server, scheme, quick }: Run): Promise<Report> {
   const [rounds, total] = quick ? [3, 32 * MIB] : [7, 64 * MIB];
   const dials = {
     TLS: await server.start(await tls()),
@@ -120,7 +113,6 @@ async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
   const rows = [];
   for (const transfer of transfers) {
     const name = `${transfer.direction}, ${transfer.messageBytes / KIB} KiB messages`;
-    progress(name);
     const rivals = Object.entries(dials).map(([mode, dial]) => ({
       mode,
       dial,
@@ -141,15 +133,11 @@ async function bulk({ server, scheme, quick, progress }: Run): Promise<Report> {
       });
     }
   }
-  const met = rows.every((row) => row['ratio to TLS'] >= 0.8);
-  const text = "Bulk transfer reaches 0.8 of TLS's rate, with and without flow control";
-  const target = { text, met };
-  return { title: 'Bulk transfer over one connection', rows, target };
+  return { title: 'Bulk transfer over one connection', rows };
 }
 
-async function open({ server, scheme, quick, progress }: Run): Promise<Report> {
+async function open({ server, scheme, quick }: Run): Promise<Report> {
   const count = quick ? 200 : 2000;
-  progress(`opening ${count} channels`);
   const { open, liveBytesEach } = await holdOpen(
     server,
     await server.start(channel(scheme)),
@@ -158,20 +146,13 @@ async function open({ server, scheme, quick, progress }: Run): Promise<Report> {
   return {
     title: 'Channels open at once, each of which then echoes',
     rows: [{ open, 'server KiB each': rounded(liveBytesEach / KIB) }],
-    target: { text: `${count} channels stay open at once`, met: open === count },
   };
 }
 
-/** Compiled code grows a little for a while; a leak of 64 bytes a connection would exceed this. */
-const FLAT_BYTES = MIB;
-
-async function memory({ server, scheme, quick, progress }: Run): Promise<Report> {
+async function memory({ server, scheme, quick }: Run): Promise<Report> {
   const count = quick ? 2000 : 20_000;
   const dial = await server.start(channel(scheme));
-  const samples = await memoryOverTime(server, dial, count, (done) =>
-    progress(`${done} of ${count} connections`),
-  );
-  const live = samples.map(({ liveBytes }) => liveBytes);
+  const samples = await memoryOverTime(server, dial, count);
   return {
     title: "The server's memory after garbage collection",
     rows: samples.map(({ connections, liveBytes, residentBytes }) => ({
@@ -179,10 +160,6 @@ async function memory({ server, scheme, quick, progress }: Run): Promise<Report>
       'heap and buffers KiB': Math.round(liveBytes / KIB),
       'resident MiB': Math.round(residentBytes / MIB),
     })),
-    target: {
-      text: `Heap and buffers grow by less than 1 MiB over ${count} connections`,
-      met: Math.max(...live) - (live[0] as number) < FLAT_BYTES,
-    },
   };
 }
 

@@ -7,7 +7,7 @@ import { createSecureContext } from 'node:tls';
 import type { Kem, KemName } from 'lattice-kem';
 import type { Channel, Pattern } from 'lattice-kem/channel';
 import { WebSocket, WebSocketServer } from 'ws';
-import { importReleased } from '../../scripts/lib/released.js';
+import { libraryIn } from '../lib/libraries.js';
 import type { Certificate } from './certificate.js';
 
 export const HOST = '127.0.0.1';
@@ -17,8 +17,8 @@ export interface ChannelSetup {
   readonly scheme: KemName;
   readonly pattern: Pattern;
   readonly flowControl?: true;
-  /** Both ends run the last release. */
-  readonly released?: true;
+  /** Both ends run the build that is installed here. */
+  readonly folder?: string | undefined;
 }
 
 export type Transport =
@@ -85,13 +85,13 @@ function overChannel(channel: Channel, socket: WebSocket): Connection {
 
 const trustAnyone = (): boolean => true;
 
-async function load({ scheme, pattern, flowControl, released }: ChannelSetup) {
-  const [{ loadKem }, { accept, connect }] = await Promise.all([
-    released ? importReleased<typeof import('lattice-kem')>('index') : import('lattice-kem'),
-    released
-      ? importReleased<typeof import('lattice-kem/channel')>('channel')
-      : import('lattice-kem/channel'),
-  ]);
+async function load({ scheme, pattern, flowControl, folder }: ChannelSetup) {
+  const library = folder
+    ? await libraryIn(folder)
+    : { import: <Entry>(name: string): Promise<Entry> => import(name) };
+  const { loadKem } = await library.import<typeof import('lattice-kem')>('lattice-kem');
+  const { accept, connect } =
+    await library.import<typeof import('lattice-kem/channel')>('lattice-kem/channel');
   const shared = { pattern, kem: await loadKem(scheme), ...(flowControl && { flowControl }) };
   return { accept, connect, shared };
 }

@@ -1,8 +1,7 @@
-import type * as Package from 'lattice-kem';
-import { type Backend, type Kem, type KemName, loadKem } from 'lattice-kem';
-import { importOnBuild } from '../../scripts/lib/addon-builds.js';
+import type { Backend, Kem, KemName } from 'lattice-kem';
 import { buildProbe, type Probe, type ProbeTarget } from '../../scripts/lib/probe.js';
 import type { Task } from '../lib/interleave.js';
+import { type Build, loadOn } from '../lib/subject.js';
 
 export const BATCH_MS = 5;
 const WORKSPACE_BYTES = 1 << 19;
@@ -14,18 +13,15 @@ export interface Kernels {
   readonly primitives: Probe;
   /** How many Keccak states the backend permutes at once. */
   readonly lanes: number;
-  /** A scheme on the same build as the probes, which for the x86 addon is plain AVX2. */
+  /** A scheme on the same build as the probes. */
   load(scheme: KemName): Promise<Kem>;
 }
 
-export async function buildKernels(backend: Backend): Promise<Kernels> {
+export async function buildKernels(build: Build): Promise<Kernels> {
+  const { backend } = build;
   const ring = await buildProbe('bench/kernels/ring.c', backend as ProbeTarget);
   const primitives = await buildProbe('bench/kernels/primitives.c', backend as ProbeTarget);
-  const [copy] =
-    backend === 'native-avx2'
-      ? await importOnBuild<[typeof Package]>('avx2', 'lattice-kem')
-      : [{ loadKem }];
-  const load = (scheme: KemName) => copy.loadKem(scheme, { backend });
+  const load = (scheme: KemName) => loadOn(build, scheme);
   return { backend, ring, primitives, lanes: primitives('lane_count').value, load };
 }
 

@@ -2,8 +2,9 @@
 import type { KemName } from 'lattice-kem';
 import { exchangeTimer } from '../lib/contender.js';
 import { interleave, type Plan } from '../lib/interleave.js';
-import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
-import { formatSummary, formatTable } from '../lib/table.js';
+import { ratioByRound } from '../lib/statistics.js';
+import type { Row } from '../lib/subject.js';
+import { formatTime } from '../lib/table.js';
 import { type Kernels, withWorkspace } from './probes.js';
 import { hashingTime, type Unit, type Work } from './work.js';
 
@@ -18,21 +19,22 @@ const KIND_OF: Record<Unit, Kind> = {
   secret_times_strip: 'matrix products',
 };
 
-export interface Shares {
-  readonly scheme: string;
-  readonly backend: string;
-  readonly work: Work;
-  readonly exchangeMicroseconds: Summary;
-  /** Fractions of the exchange. */
-  readonly shares: Partial<Record<Kind, Summary>> & { readonly total: Summary };
-}
+export const SHARES_HEADING: Row = [
+  'Share of an exchange',
+  '',
+  'µs',
+  'permutations',
+  ...KINDS,
+  'total',
+];
 
+/** Keccak is priced with every lane busy, as far as the order of the hashes allows. */
 export async function measureShares(
   scheme: KemName,
   work: Work,
   { backend, primitives, lanes, load }: Kernels,
   plan: Plan,
-): Promise<Shares> {
+): Promise<Row> {
   const unit = withWorkspace(primitives, [work.width ?? 0]);
   // A batch this long takes in its share of garbage collection.
   const exchange = { run: exchangeTimer(await load(scheme)), batchMs: 50 };
@@ -56,38 +58,19 @@ export async function measureShares(
       times: samples(task).map((time) => count * time),
     })),
   ];
-  const shareOf = (chosen: typeof parts): Summary => {
+  const shareOf = (chosen: typeof parts): string => {
+    if (chosen.length === 0) return '';
     const sums = samples(exchange).map((_, round) =>
       chosen.reduce((sum, { times }) => sum + (times[round] as number), 0),
     );
-    return ratioByRound(sums, samples(exchange));
+    return `${(100 * ratioByRound(sums, samples(exchange)).median).toFixed(0)}%`;
   };
-  const byKind = parts.map(({ kind }) => [kind, shareOf(parts.filter((p) => p.kind === kind))]);
-  return {
-    scheme,
+  return [
+    `  ${scheme}`,
     backend,
-    work,
-    exchangeMicroseconds: summarize(samples(exchange)),
-    shares: { ...Object.fromEntries(byKind), total: shareOf(parts) },
-  };
-}
-
-export function formatShares(results: readonly Shares[]): string {
-  const columns = [...KINDS, 'total'] as const;
-  const percent = (share: Summary | undefined): string =>
-    share ? `${(100 * share.median).toFixed(0)}%` : '';
-  const table = formatTable(
-    [
-      ['Share of an exchange', '', 'µs', 'permutations', ...columns],
-      ...results.map(({ scheme, backend, work, exchangeMicroseconds, shares }) => [
-        `  ${scheme}`,
-        backend,
-        formatSummary(exchangeMicroseconds),
-        String(work.hashing.reduce((sum, { total }) => sum + total, 0)),
-        ...columns.map((column) => percent(shares[column])),
-      ]),
-    ],
-    2,
-  );
-  return `${table}\nKeccak is priced with every lane busy, as far as the order of the hashes allows.`;
+    formatTime(samples, exchange),
+    String(work.hashing.reduce((sum, { total }) => sum + total, 0)),
+    ...KINDS.map((kind) => shareOf(parts.filter((part) => part.kind === kind))),
+    shareOf(parts),
+  ];
 }

@@ -1,22 +1,11 @@
 // Tables of single steps: one row for each, one column for each backend.
 import { stepTimers } from '../lib/contender.js';
 import { interleave, type Plan, type Task } from '../lib/interleave.js';
-import { ratioByRound, type Summary, summarize } from '../lib/statistics.js';
-import { formatSummary, formatTable } from '../lib/table.js';
+import type { Row } from '../lib/subject.js';
+import { formatSpeedUp, formatTime } from '../lib/table.js';
 import { BATCH_MS, type Kernels, withWorkspace } from './probes.js';
 
 type Tasks = Record<string, Task>;
-
-export interface StepTable {
-  readonly title: string;
-  readonly rows: readonly {
-    readonly step: string;
-    readonly backend: string;
-    readonly microseconds: Summary;
-    /** How many times as fast as the table's first step, where that is a baseline. */
-    readonly speedUp?: Summary | undefined;
-  }[];
-}
 
 export interface StepList {
   readonly title: string;
@@ -72,44 +61,22 @@ export async function measureSteps(
   list: StepList,
   builds: readonly Kernels[],
   plan: Plan,
-): Promise<StepTable> {
-  const columns = await Promise.all(
-    builds.map(async (kernels) => ({ backend: kernels.backend, tasks: await list.tasks(kernels) })),
-  );
-  const samples = await interleave(
-    columns.flatMap(({ tasks }) => Object.values(tasks)),
-    plan,
-  );
-  const rows = columns.flatMap(({ backend, tasks }) => {
-    const baseline = list.firstIsBaseline ? Object.values(tasks)[0] : undefined;
-    return Object.entries(tasks).map(([step, task]) => ({
-      step,
-      backend,
-      microseconds: summarize(samples(task)),
-      speedUp:
-        baseline && task !== baseline ? ratioByRound(samples(baseline), samples(task)) : undefined,
-    }));
-  });
-  return { title: list.title, rows };
-}
-
-export function formatSteps({ title, rows }: StepTable): string {
-  const steps = [...new Set(rows.map(({ step }) => step))];
-  const backends = new Set(rows.map(({ backend }) => backend));
-  const compared = rows.some(({ speedUp }) => speedUp);
-  return formatTable([
+): Promise<Row[]> {
+  const columns = await Promise.all(builds.map((kernels) => list.tasks(kernels)));
+  const samples = await interleave(columns.flatMap(Object.values), plan);
+  const steps = Object.keys(columns[0] ?? {});
+  const baseline = list.firstIsBaseline ? steps[0] : undefined;
+  return [
     [
-      `${title} (µs)`,
-      ...[...backends].flatMap((name) => [name, ...(compared ? ['speed-up'] : [])]),
+      `${list.title}, µs`,
+      ...builds.flatMap(({ backend }) => [backend, baseline ? 'speed-up' : '']),
     ],
-    ...steps.map((name) => [
-      `  ${name}`,
-      ...rows
-        .filter(({ step }) => step === name)
-        .flatMap(({ microseconds, speedUp }) => [
-          formatSummary(microseconds),
-          ...(compared ? [formatSummary(speedUp, 'x')] : []),
-        ]),
+    ...steps.map((step) => [
+      `  ${step}`,
+      ...columns.flatMap((tasks) => [
+        formatTime(samples, tasks[step]),
+        formatSpeedUp(samples, tasks[step], baseline ? tasks[baseline] : undefined),
+      ]),
     ]),
-  ]);
+  ];
 }

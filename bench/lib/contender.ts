@@ -1,5 +1,5 @@
 import type { Kem } from 'lattice-kem';
-import { timeAsyncCalls, timeCalls } from './interleave.js';
+import { type Timer, timeAsyncCalls, timeCalls } from './interleave.js';
 
 interface Pair<Key> {
   publicKey: Uint8Array;
@@ -36,9 +36,6 @@ export interface Peer {
   /** Throws, with the reason, if the peer cannot run here. */
   load(scheme: string): AnyKem | Promise<AnyKem>;
 }
-
-export type Operation = 'generate' | 'encapsulate' | 'decapsulate' | 'exchange' | 'prepared';
-export type Timer = (count: number) => number | Promise<number>;
 
 export function exchange(kem: SyncKem): Uint8Array {
   const { publicKey, secretKey } = kem.generateKeyPair();
@@ -112,9 +109,4 @@ export function importedTimers(
     encapsulate: (count) => timeCalls(count, () => kem.encapsulate(publicKey)),
     decapsulate: (count) => timeCalls(count, () => kem.decapsulate(ciphertext, secretKey)),
   };
-}
-
-export function preparedTimer(kem: Kem): Timer {
-  const prepared = kem.importPublicKey(kem.generateKeyPair().publicKey);
-  return (count) => timeCalls(count, () => kem.encapsulate(prepared));
 }

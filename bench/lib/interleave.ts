@@ -1,8 +1,13 @@
 // A machine's speed drifts by the second, so things to be compared take turns in short batches.
 
+/** Does the work `count` times, and returns the milliseconds that took. */
+export type Timer = (count: number) => number | Promise<number>;
+
+/** Looks up a task's microseconds per repetition, one figure per round. */
+export type Samples = (task: Task) => readonly number[];
+
 export interface Task {
-  /** Does the work `count` times, and returns the milliseconds that took. */
-  run(count: number): number | Promise<number>;
+  readonly run: Timer;
   /** How long one batch should last. It never holds less than one repetition. */
   readonly batchMs: number;
 }
@@ -10,9 +15,9 @@ export interface Task {
 export interface Plan {
   /** Rounds go on until this much time has passed and `minimumRounds` are done. */
   readonly seconds: number;
-  readonly minimumRounds: number;
+  readonly minimumRounds?: number;
   /** Batches to discard first, in which engines compile their optimised code. */
-  readonly warmUpBatches: number;
+  readonly warmUpBatches?: number;
 }
 
 export function timeCalls(count: number, step: (index: number) => unknown): number {
@@ -56,18 +61,17 @@ function shuffled<Item>(items: readonly Item[]): Item[] {
   return order;
 }
 
-/** Returns a look-up of each task's microseconds per repetition, one figure per round. */
 export async function interleave(
   tasks: readonly Task[],
-  plan: Plan,
-): Promise<(task: Task) => readonly number[]> {
+  { seconds, minimumRounds = 7, warmUpBatches = 4 }: Plan,
+): Promise<Samples> {
   const states = new Map<Task, { count: number; samples: number[] }>();
   for (const task of tasks) {
-    states.set(task, { count: await warmUp(task, plan.warmUpBatches), samples: [] });
+    states.set(task, { count: await warmUp(task, warmUpBatches), samples: [] });
   }
 
-  const end = performance.now() + plan.seconds * 1000;
-  for (let round = 0; round < plan.minimumRounds || performance.now() < end; round++) {
+  const end = performance.now() + seconds * 1000;
+  for (let round = 0; round < minimumRounds || performance.now() < end; round++) {
     // Engines finish some collections and compilations only from the event loop.
     await new Promise((resume) => setTimeout(resume));
     for (const [task, state] of shuffled([...states])) {

@@ -1,4 +1,5 @@
-import { type Summary, spread } from './statistics.js';
+import type { Samples, Task } from './interleave.js';
+import { ratioByRound, type Summary, spread, summarize } from './statistics.js';
 
 /** Pads cells into columns: the first `textColumns` to the left, the figures to the right. */
 export function formatTable(rows: readonly (readonly string[])[], textColumns = 1): string {
@@ -20,5 +21,17 @@ export function formatSummary(summary: Summary | undefined, unit = ''): string {
   return `${formatNumber(summary.median)}${unit} ${percent.padStart(4)}`;
 }
 
-export const LEGEND =
-  'Medians over interleaved rounds; ± is half the range of the middle half of the rounds.';
+/** A task's microseconds per repetition. An absent task gives an empty cell. */
+export function formatTime(samples: Samples, task: Task | undefined): string {
+  return formatSummary(task && summarize(samples(task)));
+}
+
+/** How many times as fast a task is as a rival. */
+export function formatSpeedUp(
+  samples: Samples,
+  task: Task | undefined,
+  rival: Task | undefined,
+): string {
+  if (!task || !rival || task === rival) return '';
+  return formatSummary(ratioByRound(samples(rival), samples(task)), 'x');
+}

@@ -3,6 +3,7 @@
 // Importing this file makes the whole process use the build in `LATTICE_KEM_BUILD`, if that is set.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { basename } from 'node:path';
 import { type BuildName, shippedPath } from './addon-targets.js';
 import { fromRoot } from './paths.js';
 
@@ -13,7 +14,7 @@ const { dlopen } = process;
 function onlyBuild(name: string): typeof dlopen {
   return (module, path, ...flags) => {
     dlopen(module, path, ...flags);
-    if (path !== ADDON) return;
+    if (basename(path) !== basename(ADDON)) return;
     const loaded = module as { exports: Record<string, unknown> };
     if (!loaded.exports[name]) throw new Error(`this processor cannot run a build named ${name}`);
     loaded.exports = { [name]: loaded.exports[name] };
@@ -29,6 +30,17 @@ export function runnableBuilds(): BuildName[] {
   return Object.keys(module.exports) as BuildName[];
 }
 
+/** Any copy of the package that first loads its addon during `load` takes that one build. */
+export async function withBuild(name: string, load: () => Promise<unknown>): Promise<void> {
+  const before = process.dlopen;
+  process.dlopen = onlyBuild(name);
+  try {
+    await load();
+  } finally {
+    process.dlopen = before;
+  }
+}
+
 /**
  * Entry points of a separate copy of the package, whose addon runs one build. Its keys and errors
  * are of its own classes.
@@ -42,12 +54,8 @@ export async function importOnBuild<Entries extends unknown[]>(
     if (path.startsWith(fromRoot('dist'))) delete require.cache[path];
   }
   const entries = specifiers.map((specifier) => require(specifier)) as Entries;
-  const before = process.dlopen;
-  process.dlopen = onlyBuild(name);
-  try {
-    await require('lattice-kem').loadKem('ML-KEM-768', { backend: NATIVE_BACKEND });
-  } finally {
-    process.dlopen = before;
-  }
+  await withBuild(name, () =>
+    require('lattice-kem').loadKem('ML-KEM-768', { backend: NATIVE_BACKEND }),
+  );
   return entries;
 }

@@ -1,12 +1,13 @@
 // Times decapsulation through the public API, as the engine really runs it, and tests whether two
 // classes of input can be told apart. Usage: npm run timing -- [seconds per test] [scheme...]
+
 import { randomBytes, randomInt } from 'node:crypto';
 import { cpus } from 'node:os';
-import { type Backend, type Kem, type KemName, loadKem, type SecretKey } from 'lattice-kem';
+import { type Kem, type KemName, loadKem, type SecretKey } from 'lattice-kem';
 import { runnableBuilds } from '../../scripts/lib/addon-builds.js';
+import { BACKENDS } from '../../src/base/types.js';
 import { compareTimes } from './support/welch.js';
 
-const BACKENDS: readonly Backend[] = ['native-avx2', 'wasm-simd', 'wasm'];
 const SCHEMES: readonly KemName[] = [
   'ML-KEM-768',
   'X-Wing',

@@ -35,6 +35,7 @@ export function testedBackends() {
 export function outsideVectors(folder: string): string | undefined {
   const path = `${process.env.LATTICE_KEM_VECTORS ?? fromRoot('../shared/vectors')}/${folder}`;
   if (existsSync(path)) return path;
+  if (process.env.CI && existsSync(fromRoot('../shared'))) throw new Error(`${path} is missing.`);
   console.warn(`Skipping the tests that read ${path}; set LATTICE_KEM_VECTORS to their folder.`);
   return undefined;
 }

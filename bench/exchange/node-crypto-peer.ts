@@ -1,5 +1,5 @@
-import crypto, { type KeyObject } from 'node:crypto';
-import type { Peer, SyncKem } from './contender.js';
+import type { KeyObject } from 'node:crypto';
+import type { Peer, SyncKem } from '../lib/contender.js';
 
 /** What Node 26 adds to the declarations of Node 20. */
 interface ModernCrypto {
@@ -20,6 +20,7 @@ export const nodeCrypto: Peer = {
   origin: 'platform',
   schemes: /^ML-KEM-/,
   load(scheme): SyncKem<KeyObject> {
+    const crypto = globalThis.process?.getBuiltinModule('node:crypto') ?? {};
     if (!('encapsulate' in crypto)) throw new Error('it has no ML-KEM here; Node 26 has');
     const modern = crypto as unknown as ModernCrypto;
     const asymmetricKeyType = scheme.toLowerCase();

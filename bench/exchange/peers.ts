@@ -1,6 +1,8 @@
-// The peers that run in browsers as well as in Node, each called in the fastest way that it offers.
+// The other libraries, each called in the fastest way that it offers.
+
+import type { AsyncKem, Peer, SyncKem } from '../lib/contender.js';
 import type { RustKem, RustPeers } from '../rust-peers/load.js';
-import type { AsyncKem, Peer, SyncKem } from './contender.js';
+import { nodeCrypto } from './node-crypto-peer.js';
 
 function randomBytes(length: number): Uint8Array {
   return crypto.getRandomValues(new Uint8Array(length));
@@ -127,7 +129,7 @@ function withRandomness(kem: RustKem): SyncKem<Uint8Array> {
   };
 }
 
-export function portablePeers(rust: RustPeers | undefined): Peer[] {
+export function allPeers(rust: RustPeers | undefined): Peer[] {
   const rustPeer = (name: string, schemes: RegExp, method: 'libcrux' | 'frodoKem'): Peer => ({
     name,
     origin: 'rust',
@@ -144,5 +146,6 @@ export function portablePeers(rust: RustPeers | undefined): Peer[] {
     rustPeer('libcrux-ml-kem', /^ML-KEM-/, 'libcrux'),
     rustPeer('frodo-kem', /^e?FrodoKEM-/, 'frodoKem'),
     webCrypto,
+    nodeCrypto,
   ];
 }

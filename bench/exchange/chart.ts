@@ -1,12 +1,7 @@
 // Draws the README's chart from one run of the benchmark.
-import type { Run } from './run-log.js';
-import type { Row } from './suite.js';
-
-const SCHEMES = ['ML-KEM-768', 'X-Wing', 'FrodoKEM-976-SHAKE'];
-const OUR_BARS: Record<string, string> = {
-  'native-avx2': 'lattice-kem, addon',
-  'wasm-simd': 'lattice-kem, WebAssembly',
-};
+import type { Samples } from '../lib/interleave.js';
+import { quantile } from '../lib/statistics.js';
+import type { Entrant } from './measure.js';
 
 const WIDTH = 760;
 const MARGIN = 24;
@@ -38,6 +33,11 @@ interface Bar {
   readonly perSecond: number;
 }
 
+export interface Panel {
+  readonly scheme: string;
+  readonly bars: readonly Bar[];
+}
+
 function escapeXml(text: string): string {
   return text.replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
@@ -46,13 +46,17 @@ function formatRate(perSecond: number): string {
   return perSecond.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 }
 
-function barsOf(rows: readonly Row[]): Bar[] {
-  return rows
-    .filter(({ origin, name }) => origin !== 'ours' || name in OUR_BARS)
-    .map(({ name, origin, microseconds }) => ({
-      label: OUR_BARS[name] ?? (origin === 'rust' ? `${name}, WebAssembly` : name),
-      ours: origin === 'ours',
-      perSecond: 1e6 / microseconds.exchange.median,
+function labelOf({ name, origin }: Entrant): string {
+  if (origin === 'ours') return `lattice-kem, ${name.startsWith('wasm') ? 'WebAssembly' : 'addon'}`;
+  return origin === 'rust' ? `${name}, WebAssembly` : name;
+}
+
+export function barsOf(entrants: readonly Entrant[], samples: Samples): Bar[] {
+  return entrants
+    .map((entrant) => ({
+      label: labelOf(entrant),
+      ours: entrant.origin === 'ours',
+      perSecond: 1e6 / quantile(samples(entrant.tasks.exchange), 0.5),
     }))
     .sort((a, b) => b.perSecond - a.perSecond);
 }
@@ -71,13 +75,7 @@ function drawBar({ label, ours, perSecond }: Bar, longest: number, baseline: num
   ];
 }
 
-export function drawChart({ results, runtime, machine }: Run): string {
-  const panels = SCHEMES.flatMap((scheme) => {
-    const rows = results?.find((result) => result.scheme === scheme)?.rows;
-    return rows ? [{ scheme, bars: barsOf(rows) }] : [];
-  });
-  if (panels.length === 0) throw new Error(`Expected results for one of ${SCHEMES.join(', ')}.`);
-
+export function drawChart(panels: readonly Panel[], where: string): string {
   const title = 'Key exchanges per second';
   const method = 'Generate, encapsulate and decapsulate, one exchange at a time. Longer is better.';
   const shapes = [text(MARGIN, 38, title, 'title strong'), text(MARGIN, 59, method, 'note')];
@@ -92,7 +90,7 @@ export function drawChart({ results, runtime, machine }: Run): string {
     }
   }
   y += 36;
-  const footer = `Medians in ${runtime} on ${machine.cpu}. Each scheme has its own scale.`;
+  const footer = `Medians in ${where}. Each scheme has its own scale.`;
   shapes.push(text(MARGIN, y, footer, 'note'));
 
   const height = y + 20;
