@@ -39,10 +39,15 @@ export function loadHost({ simd, scalar }: Modules, backend?: Backend): Host | P
   return typeof choice === 'string' ? wasmHost(choice, choice === 'wasm' ? scalar : simd) : choice;
 }
 
-export function loadHostSync(simd: ShippedModule, scalar: WasmImport, backend?: Backend): Host {
+export function loadHostSync(
+  simd: ShippedModule,
+  scalar: ShippedModule | WasmImport,
+  backend?: Backend,
+): Host {
   const choice = choose(backend);
   if (typeof choice !== 'string') return choice;
-  const module = choice === 'wasm' ? imported.get(scalar) : simd;
+  const source = choice === 'wasm' ? scalar : simd;
+  const module = typeof source === 'function' ? imported.get(source as WasmImport) : source;
   if (module) return wasmHostSync(choice, module);
   throw unavailable(
     'The module without SIMD is needed here, and is fetched on demand: use loadKem.',

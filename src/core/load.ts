@@ -1,6 +1,6 @@
 import type { Host } from '../backends/host.js';
 import { loadHost, loadHostSync, type Modules } from '../backends/select.js';
-import type { ShippedModule } from '../backends/shipped.js';
+import type { ShippedModule, WasmImport } from '../backends/shipped.js';
 import { unavailable } from '../backends/wasm.js';
 import { checkOptions } from '../base/arguments.js';
 import { KemError, quote } from '../base/errors.js';
@@ -55,6 +55,15 @@ export async function loadScheme(
   return kemOn(await loadHost(modules, readLoadOptions(scheme, options)), scheme);
 }
 
+export function loadSchemeSync(
+  scheme: SchemeDefinition,
+  simd: ShippedModule,
+  scalar: ShippedModule | WasmImport,
+  options?: LoadOptions,
+): Kem {
+  return kemOn(loadHostSync(simd, scalar, readLoadOptions(scheme, options)), scheme);
+}
+
 const findIn = ({ name, schemes }: Family, wanted: string): SchemeDefinition =>
   findScheme(wanted, schemes, `lattice-kem/${name}`);
 
@@ -75,6 +84,5 @@ export function loadFromFamilySync(
   name: string,
   options?: LoadOptions,
 ): Kem {
-  const scheme = findIn(family, name);
-  return kemOn(loadHostSync(simd, family.scalar, readLoadOptions(scheme, options)), scheme);
+  return loadSchemeSync(findIn(family, name), simd, family.scalar, options);
 }

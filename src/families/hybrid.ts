@@ -6,7 +6,7 @@ import { nistHybridSets } from './nist-hybrid.js';
 
 export type HybridName = 'X-Wing' | 'X25519MLKEM768';
 
-function hybridSchemes(): SchemeDefinition<HybridName>[] {
+export function hybridSchemes(): SchemeDefinition<HybridName>[] {
   const { parameters } = mlKemScheme(mlKemRows[1]);
   return [
     {

@@ -34,9 +34,11 @@ function scheme([name, mlKemRow, bits, scalarCoins]: Row): SchemeDefinition<Nist
   };
 }
 
+export const nistHybridSchemes = (): SchemeDefinition<NistHybridName>[] => rows.map(scheme);
+
 export const nistHybridFamily: Family<NistHybridName> = {
   name: 'nist-hybrid',
-  schemes: /* @__PURE__ */ rows.map(scheme),
+  schemes: /* @__PURE__ */ nistHybridSchemes(),
   scalar: () => import('../../wasm/nist-hybrid.scalar.wasm'),
 };
 
