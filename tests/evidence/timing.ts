@@ -4,7 +4,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { cpus } from 'node:os';
 import { type Kem, type KemName, loadKem, type SecretKey } from 'lattice-kem';
-import { runnableBuilds } from '../../scripts/lib/addon-builds.js';
+import { NATIVE_BACKEND, runnableBuilds } from '../../scripts/lib/addon-builds.js';
 import { BACKENDS } from '../../src/base/types.js';
 import { compareTimes } from './support/welch.js';
 
@@ -116,7 +116,8 @@ const machine = `Node ${process.versions.node}, ${cpus()[0]?.model}`;
 console.log(`${machine}, the addon's ${runnableBuilds()[0]} build, ${seconds} s a test\n`);
 console.log('| Scheme | Backend | Classes | Samples | Largest t | Difference (ns) | Result |');
 console.log('| --- | --- | --- | --: | --: | --: | --- |');
-for (const backend of BACKENDS) {
+const here = BACKENDS.filter((name) => name === NATIVE_BACKEND || name.startsWith('wasm'));
+for (const backend of here) {
   for (const name of chosen.length ? (chosen as KemName[]) : SCHEMES) {
     const kem = await loadKem(name, { backend, allowInsecure: true });
     const plain: Decapsulate = (sample) => kem.decapsulate(sample.ciphertext, sample.secretKey);
