@@ -43,7 +43,7 @@ INLINE vec mul_montgomery(vec a, vec b, modulus mod) {
 
 /*
  * x / 2^16 mod q, in the upper 16 bits of each 32-bit lane; the lower 16 are zero.
- * |x| <= 2^30; |result| <= |x| / 2^16 + q / 2.
+ * |x| <= 5 * 2^28; |result| <= |x| / 2^16 + q / 2.
  */
 INLINE vec reduce_montgomery32(vec x, modulus mod) {
   return vec_sub32(x, vec_dot16(vec_mul16(x, mod.inverse), vec_shr32(mod.q, 16)));

@@ -130,7 +130,7 @@ static NOINLINE void mix_parts(const ring *r, int16_t *poly, const twiddle *matr
       x[k] = vec_load(poly + k * size + i);
     }
     for (size_t c = 0; c < parts; c++) {
-      vec sum = vec_zero(); /* four products fit, since q = 7681 */
+      vec sum = vec_zero(); /* four products fit, since n = 640 has q <= 9601 */
       for (size_t k = 0; k < parts; k++) {
         sum = vec_add16(sum, mul_twiddle(x[k], matrix[c * parts + k], mod));
       }

@@ -13,6 +13,8 @@
 typedef struct {
   twiddle montgomery;
   twiddle montgomery_gamma[MAX_REMAINDER_ROWS * RING_ROW_VECTORS];
+  bool folds;            /* whether m * q^2 is too large for an unreduced sum */
+  uint32_t fold_factors; /* 1 in the lower half, and 2^16 mod q in the upper */
 } product_tables;
 
 void product_setup(product_tables *tables, const ring *r);

@@ -81,7 +81,7 @@ void ring_setup(ring *r, uint32_t n, uint32_t q);
 /* Sets up X^n + 1 in natural order: entry i is the value at root^(2i + 1). */
 void ring_setup_natural(ring *r, uint32_t n, uint32_t q, uint32_t root);
 
-/* As `ring_setup`, and also takes n = 640 or 768 with q = 7681. */
+/* As `ring_setup`, and also takes n = 768 with q = 1 mod 768, and n = 640 with q = 1 mod 320. */
 void ring_setup_cyclotomic(ring *r, uint32_t n, uint32_t q);
 
 /* gamma for the remainder that comes at `index` in FIPS 203's order. */

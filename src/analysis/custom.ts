@@ -7,7 +7,7 @@ import type {
   RingParameters,
 } from '../families/parameters.js';
 import { e8Figures, strideBound } from './e8.js';
-import { shippedFigures } from './e8-shipped.js';
+import { CYCLOTOMIC_DEGREES, shippedFigures } from './e8-shipped.js';
 import {
   type Fields,
   integer,
@@ -43,14 +43,16 @@ const DEFAULT_RENYI_ORDER = 100;
 const RING_SEED_BYTES = 32;
 const FRODO_SEED_BYTES = 16;
 
-function ringDegree(value: unknown, least: number): number {
+/** X^n + 1 is irreducible only for a power of two. `others` have rings of their own. */
+function ringDegree(value: unknown, least: number, others: readonly number[] = []): number {
   const n = integer('n', value, least);
+  if (others.includes(n)) return n;
   let twos = 1;
   while (n % (2 * twos) === 0) twos *= 2;
   if (twos !== n) {
     const factor = twos === 1 ? 'X + 1' : `X^${twos} + 1`;
     throw invalid(
-      `n must be a power of two, got ${n}: X^${n} + 1 has the factor ${factor} over the integers, so a key would fold into a much easier instance of dimension ${twos}`,
+      `n must be ${others.join(', ')}${others.length ? ' or ' : ''}a power of two, got ${n}: X^${n} + 1 has the factor ${factor} over the integers, so a key would fold into a much easier instance of dimension ${twos}`,
     );
   }
   return limitedInteger('n', n, least, MAX_N);
@@ -81,7 +83,7 @@ function ring(fields: Fields): RingParameters {
 
 function e8(fields: Fields): E8Parameters {
   refuseOtherFields(fields, ['n', 'q', 'eta', 'du', 'dv']);
-  const n = ringDegree(fields.n, MIN_N);
+  const n = ringDegree(fields.n, MIN_N, CYCLOTOMIC_DEGREES);
   const q = limitedInteger('q', fields.q, 3, MAX_Q);
   if (q % 2 === 0) throw invalid(`q must be odd, as the code is scaled by (q - 1) / 2, got ${q}`);
   const eta = noiseWidth(fields, 'eta', q);
@@ -158,7 +160,11 @@ export function widestNarrowerEta(n: number): number {
 function figuresOf(set: ReturnType<typeof readParameters>): LatticeFigures {
   const runnable = !brokenLimit(set);
   if (set.kind === 'e8') {
-    return e8Figures(set, strideBound(set), runnable ? shippedFigures(set) : undefined);
+    // The paper's blocks belong to X^n + 1, so the other rings have only the kernels' blocks.
+    const hasOwnRing = CYCLOTOMIC_DEGREES.includes(set.n);
+    const shipped = runnable || hasOwnRing ? shippedFigures(set) : undefined;
+    const bound = shipped && hasOwnRing ? shipped.decoder.log2 : strideBound(set);
+    return e8Figures(set, bound, shipped);
   }
   if (set.kind !== 'ring') return frodoFigures(set);
   const narrower = Math.min(set.etaSecret, set.etaError);

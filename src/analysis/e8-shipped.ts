@@ -15,6 +15,7 @@ const TILT_STEPS = 2 ** 11;
 
 /** Where n is no power of two, the modulus is 1 - Z + Z² - … in a power Z of X, with this degree. */
 const ALTERNATING_DEGREES: Readonly<Record<number, number>> = { 640: 4, 768: 2 };
+export const CYCLOTOMIC_DEGREES = [640, 768];
 
 /** Y^k for k < 2D, reduced over the integers. */
 function reducedPowers(n: number): Float64Array[] {

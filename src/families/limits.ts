@@ -14,10 +14,18 @@ export interface Limit {
   holds(value: number, set: RingSet | E8Set | FrodoParameters): boolean;
 }
 
-export const RING_DEGREES = [256, 512, 1024];
+export const RING_DEGREES = { ring: [256, 512, 1024], e8: [256, 512, 640, 768, 1024] };
+/**
+ * The rings of degree 640 and 768 must split into factors of degree 5 and 3, which takes a prime that
+ * is 1 modulo 320 or 768. The prime 12161 is left out, as it overflows `mix_parts` in native/ring/ntt.c.
+ */
+const CYCLOTOMIC_MODULI: Readonly<Record<number, readonly number[]>> = {
+  640: [641, 1601, 4481, 7681, 9601],
+  768: [769, 7681, 10753, 12289],
+};
 /** The widths that native/sample/binomial.h takes. */
 export const ETAS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 24];
-export const MAX_RING_MODULUS = 12289;
+const MAX_RING_MODULUS = 12289;
 /** Up to AES_GRID_MAX_WIDTH in native/aes/grid.h. */
 export const FRODO_DIMENSIONS = /* @__PURE__ */ Array.from({ length: 83 }, (_, i) => 32 + 16 * i);
 export const FRODO_MODULI = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536];
@@ -25,8 +33,8 @@ export const FRODO_BITS = [1, 2, 3, 4];
 /** MAX_THRESHOLDS in native/families/frodo/scheme.h, and one for 0. */
 export const MAX_NOISE_WEIGHTS = 13;
 
-const RINGS: Kind[] = ['ring', 'e8'];
-const MATRICES: Kind[] = ['frodo', 'frodokem'];
+const RINGS = ['ring', 'e8'] as const;
+const MATRICES = ['frodo', 'frodokem'] as const;
 
 const isBetween = (value: number, least: number, most: number): boolean =>
   Number.isInteger(value) && value >= least && value <= most;
@@ -36,31 +44,41 @@ function isPrime(q: number): boolean {
   return true;
 }
 
-/** The degree of the factors of X^n + 1 modulo q: the transform halves it while Z_q has the root. */
-const factorDegree = (n: number, q: number): number => Math.max(1, (2 * n) / ((q - 1) & (1 - q)));
+/** Lanes have 16 bits, and the transform's first four layers need a 32nd root of unity. */
+const suitsTransform = (q: number): boolean =>
+  isBetween(q, 2, MAX_RING_MODULUS) && q % 32 === 1 && isPrime(q);
+
+/** The moduli that run with a degree, in rising order. */
+export function ringModuli(n: number): readonly number[] {
+  const candidates = Array.from({ length: MAX_RING_MODULUS >> 5 }, (_, i) => 32 * i + 33);
+  return CYCLOTOMIC_MODULI[n] ?? candidates.filter(suitsTransform);
+}
+
+const listed = (values: readonly number[]): string =>
+  `${values.slice(0, -1).join(', ')} or ${values.at(-1)}`;
 
 export const LIMITS: readonly Limit[] = [
-  {
-    kinds: RINGS,
-    fields: ['n'],
-    rule: '256, 512 or 1024',
-    // Two named sets have cyclotomic rings of their own. Custom parameters always mean X^n + 1.
-    holds: (n, { kind, q }) =>
-      RING_DEGREES.includes(n) || (kind === 'e8' && q === 7681 && (n === 640 || n === 768)),
-  },
+  ...RINGS.map(
+    (kind): Limit => ({
+      kinds: [kind],
+      fields: ['n'],
+      rule: listed(RING_DEGREES[kind]),
+      holds: (n) => RING_DEGREES[kind].includes(n),
+    }),
+  ),
+  ...Object.entries(CYCLOTOMIC_MODULI).map(
+    ([degree, moduli]): Limit => ({
+      kinds: ['e8'],
+      fields: ['q'],
+      rule: `${listed(moduli)} when n is ${degree}`,
+      holds: (q, { n }) => n !== Number(degree) || moduli.includes(q),
+    }),
+  ),
   {
     kinds: RINGS,
     fields: ['q'],
     rule: `a prime up to ${MAX_RING_MODULUS} that is 1 modulo 32`,
-    // Lanes have 16 bits, and the transform's first four layers need a 32nd root of unity.
-    holds: (q) => isBetween(q, 2, MAX_RING_MODULUS) && q % 32 === 1 && isPrime(q),
-  },
-  {
-    kinds: RINGS,
-    fields: ['q'],
-    rule: 'such that m·q² < 2²⁹, where Xⁿ + 1 has factors of degree m modulo q',
-    // The 32-bit sums of native/ring/product.c.
-    holds: (q, { n }) => factorDegree(n, q) * q * q < 2 ** 29,
+    holds: suitsTransform,
   },
   {
     kinds: RINGS,

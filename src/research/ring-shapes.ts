@@ -5,7 +5,7 @@ import { widestNarrowerEta } from '../analysis/custom.js';
 import { strideBound } from '../analysis/e8.js';
 import { bitWidth, firstPassing, range } from '../analysis/numeric.js';
 import { KEY_BITS, repetitionTail, ringNoise } from '../analysis/repetition.js';
-import { brokenLimit, ETAS, MAX_RING_MODULUS, RING_DEGREES } from '../families/limits.js';
+import { ETAS, RING_DEGREES, ringModuli } from '../families/limits.js';
 import type { E8Parameters, RingParameters } from '../families/parameters.js';
 import type { Shape, Targets } from './shape.js';
 
@@ -93,10 +93,8 @@ function* searchShape(code: Code, n: number, moduli: readonly number[], targets:
 
 /** One shape for each degree and width of modulus. */
 export function ringShapes(kind: 'ring' | 'e8', targets: Targets): Shape[] {
-  return RING_DEGREES.flatMap((n) => {
-    const moduli = range(2, MAX_RING_MODULUS)
-      .filter((q) => !brokenLimit({ kind: 'ring', n, q, etaSecret: 1, etaError: 1, t: 2 }))
-      .reverse();
+  return RING_DEGREES.ring.flatMap((n) => {
+    const moduli = ringModuli(n).toReversed();
     return [...new Set(moduli.map(bitWidth))].map((width) =>
       searchShape(
         CODES[kind],

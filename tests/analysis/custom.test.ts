@@ -88,7 +88,7 @@ describe('custom parameters', () => {
 describe('refusals', () => {
   test.each([
     [{ ...ring, n: 768 }, 'X^768 + 1 has the factor X^256 + 1'],
-    [{ ...e8, n: 640 }, 'X^640 + 1 has the factor X^128 + 1'],
+    [{ ...e8, n: 896 }, 'must be 640, 768 or a power of two, got 896: X^896 + 1 has the factor'],
     [{ ...ring, n: 761 }, 'has the factor X + 1'],
     [{ ...ring, n: 128 }, 'n must be an integer of at least 256, got 128'],
     [{ ...ring, n: 0 }, 'n must be an integer of at least 256, got 0'],

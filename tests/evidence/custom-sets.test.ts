@@ -4,7 +4,14 @@ import { kernelSources } from '../../scripts/lib/addon.js';
 import { TARGET_NAMES, TARGETS } from '../../scripts/lib/addon-targets.js';
 import { ETAS, FRODO_DIMENSIONS, MAX_NOISE_WEIGHTS } from '../../src/families/limits.js';
 import { customScheme } from '../../src/research/definition.js';
-import { admittedRings, matrixSets, sample, setsInRing } from '../research/admitted.js';
+import {
+  admittedRings,
+  fullestRings,
+  matrixSets,
+  runsInRing,
+  sample,
+  setsInRing,
+} from '../research/admitted.js';
 import { describeBuild, isEmulated } from './support/builds.js';
 import { experiments, shortened } from './support/experiments.js';
 import { loadImage } from './support/image.js';
@@ -14,18 +21,15 @@ import { sanitizedReplay } from './support/sanitized.js';
 import { committedModule } from './support/wasm-kernel.js';
 import { stackUse, WASM_STACK_BYTES } from './support/wasm-stack.js';
 
-/** For each degree and depth of transform, the largest modulus, which comes nearest to overflow. */
-const fullestRings = new Map(
-  admittedRings.map(({ n, q }) => [`${n} ${(q - 1) & (1 - q)}`, { n, q }]),
-);
-
 /** A stack bound is a sum of maxima, so it is tightest where one term is least or greatest. */
-const ringCorners = [...fullestRings.values()].flatMap(({ n, q }) => {
+const ringCorners = fullestRings.flatMap(({ n, q }) => {
   const bits = Math.floor(Math.log2(q));
-  return [ETAS[0], ETAS.at(-1)].flatMap((eta) => [
-    { kind: 'ring', n, q, etaSecret: eta, etaError: eta, t: 2 ** bits },
-    { kind: 'e8', n, q, eta, du: bits, dv: bits },
-  ]);
+  return [ETAS[0], ETAS.at(-1)]
+    .flatMap((eta) => [
+      { kind: 'ring', n, q, etaSecret: eta, etaError: eta, t: 2 ** bits },
+      { kind: 'e8', n, q, eta, du: bits, dv: bits },
+    ])
+    .filter(runsInRing);
 });
 
 const matrixCorners = (n) =>

@@ -17,7 +17,7 @@ import { bytesOf, checkedSearch, expectNoLargerThan } from '../research/goals.js
 const papers = allGroups()
   .flatMap(({ sets }) => sets)
   .filter(({ lattice: { kind, n } }) =>
-    kind === 'ring' || kind === 'e8' ? RING_DEGREES.includes(n) : kind.startsWith('frodo'),
+    kind === 'ring' || kind === 'e8' ? RING_DEGREES.ring.includes(n) : kind.startsWith('frodo'),
   )
   .map(({ lattice, schemes }) => {
     const bare = schemes.toSorted((a, b) => a.lengths.ciphertext - b.lengths.ciphertext)[0];

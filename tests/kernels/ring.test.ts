@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { akcnRows } from '../../src/families/akcn.js';
 import { newHopeRows } from '../../src/families/newhope.js';
+import { admittedRings, fullestRings } from '../research/admitted.js';
 import { describeProbe } from '../support/probes.js';
 import { seededIntegers } from '../support/random.js';
 import { callWithWords, mod } from './support.js';
@@ -16,6 +17,8 @@ const naturalOrderRings = [
   [512, 12289, 10968],
 ];
 const rings = [...blockOrderRings, ...naturalOrderRings];
+/** Custom rings that come nearest to overflow, among them those whose sums are folded. */
+const customRings = fullestRings.filter(({ n }) => n > 512).map(({ n, q }) => [n, q, 0]);
 const moduli = [...new Set(rings.map(([, q]) => q))];
 
 /** X^n modulo f, as [degree, coefficient] terms. */
@@ -79,15 +82,18 @@ describeProbe('tests/kernels/ring.c', (probe) => {
     expect(probe('packing_widths').value).toBe(0);
   });
 
-  test.each(rings)('n = %i, q = %i, root %i: products equal schoolbook', (n, q, root) => {
-    const polys = operands(n, q);
-    const parameters = [n, q, root, polys.length / 2];
-    const results = callWithWords(probe, 'multiply', parameters, polys.flat(), n * polys.length);
-    for (let i = 0; i < polys.length; i += 2) {
-      const product = results.slice(i * n, (i + 1) * n).map((value) => mod(value, q));
-      expect(product).toEqual(schoolbook(polys[i], polys[i + 1], q));
-    }
-  });
+  test.each([...rings, ...customRings])(
+    'n = %i, q = %i, root %i: products equal schoolbook',
+    (n, q, root) => {
+      const polys = operands(n, q);
+      const parameters = [n, q, root, polys.length / 2];
+      const results = callWithWords(probe, 'multiply', parameters, polys.flat(), n * polys.length);
+      for (let i = 0; i < polys.length; i += 2) {
+        const product = results.slice(i * n, (i + 1) * n).map((value) => mod(value, q));
+        expect(product).toEqual(schoolbook(polys[i], polys[i + 1], q));
+      }
+    },
+  );
 
   test.each(rings)(
     'n = %i, q = %i, root %i: extreme transformed values do not overflow',
@@ -95,6 +101,13 @@ describeProbe('tests/kernels/ring.c', (probe) => {
       expect(() => callWithWords(probe, 'extreme_transformed_values', ring, [], 0)).not.toThrow();
     },
   );
+
+  test('extreme transformed values overflow in no ring that custom parameters may use', () => {
+    for (const { n, q } of admittedRings) {
+      const run = () => callWithWords(probe, 'extreme_transformed_values', [n, q, 0], [], 0);
+      expect(run, `n = ${n}, q = ${q}`).not.toThrow();
+    }
+  });
 
   test.each([
     // n, q, m, the first three gammas and the last

@@ -2,22 +2,25 @@
 import fc from 'fast-check';
 import { range } from '../../src/analysis/numeric.js';
 import {
-  brokenLimit,
   ETAS,
   FRODO_BITS,
   FRODO_DIMENSIONS,
   FRODO_MODULI,
   MAX_NOISE_WEIGHTS,
-  MAX_RING_MODULUS,
   RING_DEGREES,
+  ringModuli,
 } from '../../src/families/limits.js';
 
 /** Every admitted degree and modulus. */
-export const admittedRings = RING_DEGREES.flatMap((n) =>
-  range(2, MAX_RING_MODULUS)
-    .filter((q) => !brokenLimit({ kind: 'ring', n, q, etaSecret: 1, etaError: 1, t: 2 }))
-    .map((q) => ({ n, q })),
-);
+export const admittedRings = RING_DEGREES.e8.flatMap((n) => ringModuli(n).map((q) => ({ n, q })));
+
+/** For each degree and depth of transform, the largest modulus, which comes nearest to overflow. */
+export const fullestRings = [
+  ...new Map(admittedRings.map(({ n, q }) => [`${n} ${(q - 1) & (1 - q)}`, { n, q }])).values(),
+];
+
+/** The repetition code needs a power of two. */
+export const runsInRing = ({ kind, n }) => RING_DEGREES[kind].includes(n);
 
 /** Limits are where faults lie, so each end of a list comes up a quarter of the time. */
 const pick = (values) =>
@@ -35,7 +38,8 @@ export function setsInRing({ n, q }) {
       ),
       fc.constantFrom('CPA', 'CCA'),
     )
-    .map(([fields, form]) => ({ ...fields, n, q, form }));
+    .map(([fields, form]) => ({ ...fields, n, q, form }))
+    .filter(runsInRing);
 }
 
 export function matrixSets(dimensions = FRODO_DIMENSIONS) {

@@ -18,7 +18,7 @@ import {
 } from '../../src/families/limits.js';
 import { testedBackends } from '../support/requirements.js';
 import { roundInputs, transcriptDigest } from '../support/transcript.js';
-import { admittedRings, matrixSets, sample, setsInRing } from './admitted.js';
+import { admittedRings, matrixSets, runsInRing, sample, setsInRing } from './admitted.js';
 
 const ring = { kind: 'ring', n: 512, q: 3457, etaSecret: 2, etaError: 2, t: 8 };
 const e8 = { kind: 'e8', n: 1024, q: 10753, eta: 5, du: 11, dv: 4 };
@@ -98,11 +98,13 @@ describe('admitted sets', () => {
     const roomy = admittedRings.filter(({ q }) => q > 600);
     expect(roomy.length).toBeGreaterThan(100);
     for (const { n, q } of roomy) {
-      expect(
-        agrees(await load({ ...ring, n, q, etaSecret: 1, etaError: 1, t: 64 })),
-        `${n} ${q}`,
-      ).toBe(true);
-      expect(agrees(await load({ ...e8, n, q, eta: 1, du: 9, dv: 6 })), `${n} ${q}`).toBe(true);
+      const sets = [
+        { ...ring, n, q, etaSecret: 1, etaError: 1, t: 64 },
+        { ...e8, n, q, eta: 1, du: q > 1024 ? 10 : 9, dv: 6 },
+      ];
+      for (const set of sets.filter(runsInRing)) {
+        expect(agrees(await load(set)), JSON.stringify(set)).toBe(true);
+      }
     }
   });
 
@@ -200,14 +202,16 @@ describe('refusals', () => {
   test.each([
     [{ ...ring, n: 2048 }, 'n must be 256, 512 or 1024, got 2048'],
     [{ ...ring, n: '512' }, 'got "512"'],
-    [{ ...e8, n: 768, q: 7681 }, 'X^768 + 1 has the factor X^256 + 1'],
+    [{ ...ring, n: 768, q: 7681 }, 'n must be 256, 512 or 1024, got 768'],
+    [{ ...e8, n: 896 }, 'n must be 256, 512, 640, 768 or 1024, got 896'],
+    [{ ...e8, n: 768, q: 3329 }, '769, 7681, 10753 or 12289 when n is 768, got 3329'],
+    [{ ...e8, n: 640, q: 12161 }, '7681 or 9601 when n is 640, got 12161'],
     [{ ...ring, q: 3331 }, 'that is 1 modulo 32, got 3331'],
     [{ ...ring, q: 1025 }, 'q must be a prime'],
     [{ ...ring, q: 1 }, 'q must be a prime'],
     [{ ...ring, q: 18433 }, 'up to 12289'],
     [{ ...ring, q: undefined }, 'q must be a prime'],
     [{ ...ring, q: 3457n }, 'got a bigint'],
-    [{ ...ring, n: 1024, q: 3041 }, 'm·q² < 2²⁹'],
     [{ ...ring, etaError: 7 }, 'etaError must be 1 to 6, 8'],
     [{ ...ring, etaError: undefined }, 'etaError must be'],
     [{ ...ring, t: 6 }, 't must be a power of two'],

@@ -29,7 +29,7 @@ const FIELDS: Record<Kind, readonly Field[]> = {
 
 /** Numbers that the kernels can run, which a ring's fields offer as suggestions. */
 const SUGGESTIONS: Partial<Record<Field, readonly number[]>> = {
-  n: RING_DEGREES,
+  n: RING_DEGREES.ring,
   q: [769, 1153, 1409, 1601, 2017, 2689, 3329, 7681, 12289],
   etaSecret: ETAS,
   etaError: ETAS,
@@ -58,7 +58,6 @@ function startingSets(): [label: string, sets: [string, CustomParameters][]][] {
     label,
     sets.flatMap(({ schemes: [scheme], lattice }): [string, CustomParameters][] => {
       if (!scheme || lattice.kind === 'module' || lattice.kind === 'reconciliation') return [];
-      if (lattice.kind === 'e8' && !RING_DEGREES.includes(lattice.n)) return [];
       return [[scheme.name, parametersOf(lattice.kind, (field) => Reflect.get(lattice, field))]];
     }),
   ]);

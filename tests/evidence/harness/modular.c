@@ -150,7 +150,7 @@ static NOINLINE bool montgomery32_holds(const setting *s, int32_t first) {
 
 PROBE(reduce_montgomery32_any_value) {
   const setting s = setting_for(argument);
-  for (int32_t upper = -(1 << 14); upper <= 1 << 14; upper += UPPER_STEP) {
+  for (int32_t upper = -(5 << 12); upper <= 5 << 12; upper += UPPER_STEP) {
     for (int32_t lower = 0; lower < 1 << 16; lower += BATCH) {
       CHECK(montgomery32_holds(&s, upper * (1 << 16) + lower));
     }
