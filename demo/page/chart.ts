@@ -2,6 +2,7 @@
 import type { Scheme } from '../common/families.js';
 import { formatBytes } from '../common/format.js';
 import { type Axis, bandwidthAxis, securityAxis } from './axes.js';
+import { keepInside, overlap, placeLabels, type Spot, text } from './chart-labels.js';
 import { svg } from './dom.js';
 
 export type Attacker = 'classical' | 'quantum';
@@ -13,7 +14,7 @@ export interface Mark {
   tone: string;
   bytes: number;
   bits: number;
-  /** Written beside it, above (-1) or below (1). */
+  /** Written beside it: above (-1) or below (1) if there is room. */
   label?: { text: string; side: -1 | 1 } | undefined;
   /** Said of it when it is pointed at. */
   note?: string;
@@ -24,17 +25,18 @@ export interface Plot {
   attacker: Attacker;
   /** Points that the axes cover besides the marks. */
   frame?: readonly Pick<Mark, 'bytes' | 'bits'>[];
-  /** Magnifies both axes around the mark of this name. */
-  zoom?: { factor: number; name: string };
+  /** The name of the mark that is ringed whenever the pointer is on no other. */
+  picked?: string | undefined;
+  /** Magnifies both axes around the picked mark, or else around the middle one. */
+  zoom?: number;
 }
 
-interface Point extends Mark {
-  x: number;
-  y: number;
+interface Point extends Mark, Spot {
   inView: boolean;
 }
 
-const PADDING = { left: 52, right: 14, top: 26, bottom: 44 };
+/** In rem, since it makes room for text. */
+const PADDING = { left: 3.25, right: 0.875, top: 1.625, bottom: 2.75 };
 const POINTER_REACH = 28;
 const USUAL_GOAL_BITS = 128;
 const SHAPES = {
@@ -50,11 +52,11 @@ export class Chart {
   readonly #root: HTMLElement;
   readonly #readout: HTMLElement;
   readonly #hint: string;
-  readonly #highlight = svg('g', { class: 'highlight' });
+  readonly #highlight = svg('g', { class: 'highlight' }) as SVGGElement;
   #plot: Plot = { marks: [], attacker: 'quantum' };
   /** In order of security. */
   #points: Point[] = [];
-  #chosen: string | undefined;
+  #picked: string | undefined;
 
   constructor(root: HTMLElement, readout: HTMLElement) {
     this.#root = root;
@@ -62,21 +64,28 @@ export class Chart {
     this.#hint = readout.textContent ?? '';
     root.tabIndex = 0;
     new ResizeObserver(() => this.#draw()).observe(root);
-    root.addEventListener('pointermove', (event) => this.#choose(this.#nearest(event)));
-    root.addEventListener('pointerdown', (event) => this.#pick(this.#nearest(event)));
+    root.addEventListener('pointermove', (event) => {
+      if (event.pointerType !== 'touch') this.#ring(this.#nearest(event));
+    });
+    root.addEventListener('pointerleave', () => this.#ring());
+    // A touch that turns into scrolling makes no click.
+    root.addEventListener('click', (event) => this.#pick(this.#nearest(event)));
     root.addEventListener('keydown', (event) => this.#step(event));
   }
 
   show(plot: Plot): void {
     this.#plot = plot;
+    this.#picked = plot.picked ?? this.#picked;
     this.#draw();
   }
 
   #axes(): [security: Axis, bandwidth: Axis] {
-    const { marks, frame = [], zoom } = this.#plot;
+    const { marks, frame = [], zoom: factor = 1 } = this.#plot;
     const covered = [...marks, ...frame];
-    const centre = marks.find(({ name }) => name === zoom?.name);
-    const factor = zoom?.factor ?? 1;
+    // Always a mark, so that no zoom shows an empty chart.
+    const centre =
+      marks.find(({ name }) => name === this.#picked) ??
+      marks.toSorted((a, b) => a.bits - b.bits)[marks.length >> 1];
     return [
       securityAxis(
         covered.map(({ bits }) => bits),
@@ -93,9 +102,11 @@ export class Chart {
     const { clientWidth: width, clientHeight: height } = this.#root;
     const { marks, attacker } = this.#plot;
     const [security, bandwidth] = this.#axes();
-    const [right, bottom] = [width - PADDING.right, height - PADDING.bottom];
-    const across = stretch(security, PADDING.left, right);
-    const up = stretch(bandwidth, bottom, PADDING.top);
+    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const [left, right] = [rem * PADDING.left, width - rem * PADDING.right];
+    const [top, bottom] = [rem * PADDING.top, height - rem * PADDING.bottom];
+    const across = stretch(security, left, right);
+    const up = stretch(bandwidth, bottom, top);
     this.#points = marks
       .map((mark) => ({
         ...mark,
@@ -106,23 +117,32 @@ export class Chart {
       .sort((a, b) => a.x - b.x || b.y - a.y);
     const visible = this.#points.filter(({ inView }) => inView);
 
-    const upright = (bits: number) =>
-      svg('path', { d: `M${across(bits)} ${PADDING.top}V${bottom}` });
+    const upright = (bits: number) => svg('path', { d: `M${across(bits)} ${top}V${bottom}` });
     const grid = [
       ...security.ticks.flatMap((bits) => [
         upright(bits),
-        text(String(bits), across(bits), bottom + 17, 'middle'),
+        text(String(bits), across(bits), bottom + 1.1 * rem, 'middle'),
       ]),
       ...bandwidth.ticks.flatMap((bytes) => [
-        svg('path', { d: `M${PADDING.left} ${up(bytes)}H${right}` }),
-        text(`${bytes / 1000} kB`, PADDING.left - 7, up(bytes) + 4, 'end'),
+        svg('path', { d: `M${left} ${up(bytes)}H${right}` }),
+        text(`${bytes / 1000} kB`, left - 7, up(bytes) + 4, 'end'),
       ]),
-      text('↑ Public key and ciphertext', 0, 12, 'start'),
+      text('↑ Public key and ciphertext', 0, 0.75 * rem, 'start'),
       text(`Bits of ${attacker} security (core-SVP) →`, right, height - 4, 'end'),
     ];
     const goal = covers(security, USUAL_GOAL_BITS)
-      ? [upright(USUAL_GOAL_BITS), text('128 bits', across(USUAL_GOAL_BITS) + 4, 38, 'start')]
+      ? [
+          upright(USUAL_GOAL_BITS),
+          text('128 bits', across(USUAL_GOAL_BITS) + 4, top + 0.75 * rem, 'start'),
+        ]
       : [];
+    const labels = visible.flatMap((mark) =>
+      mark.label
+        ? { mark, side: mark.label.side, label: text(mark.label.text, 0, 0, 'start') }
+        : [],
+    );
+    for (const { label, mark } of labels) label.setAttribute('class', `landmark ${mark.tone}`);
+    this.#highlight.replaceChildren();
     this.#root.replaceChildren(
       svg(
         'svg',
@@ -132,32 +152,42 @@ export class Chart {
         // The few standard schemes go last, so that the many research sets do not cover them.
         ...visible.filter(({ status }) => status !== 'standard').map(shape),
         ...visible.filter(({ status }) => status === 'standard').map(shape),
-        ...visible.flatMap((point) => landmark(point, width)),
+        ...labels.map(({ label }) => label),
         this.#highlight,
       ),
     );
-    this.#choose(visible.find(({ name }) => name === this.#chosen));
+    for (const label of this.#texts('g text')) keepInside(label, width);
+    placeLabels(labels, visible, { x: left, y: top, width: width - left, height: bottom - top });
+    this.#ring();
   }
 
-  #choose(point: Point | undefined): void {
-    this.#chosen = point?.name;
+  #texts(selector: string): Iterable<SVGTextElement> {
+    return this.#root.querySelectorAll<SVGTextElement>(selector);
+  }
+
+  /** Rings and describes the mark under the pointer, or else the picked one. */
+  #ring(pointedAt?: Point): void {
+    const point = pointedAt ?? this.#points.find((it) => it.inView && it.name === this.#picked);
     const reading = point ? this.#describe(point) : this.#hint;
     // Writing the same text again would have a screen reader repeat it.
     if (this.#readout.textContent !== reading) this.#readout.textContent = reading;
     this.#highlight.replaceChildren();
-    this.#root.classList.toggle('exploring', point !== undefined);
-    if (!point) return;
-    const { name, x, y } = point;
-    const leftward = x > this.#root.clientWidth / 2;
-    this.#highlight.append(
-      svg('circle', { cx: x, cy: y, r: 11 }),
-      text(name, x + (leftward ? 10 : -10), y - 18, leftward ? 'end' : 'start'),
-    );
+    const name = point && text(point.name, point.x, point.y - 18, 'middle');
+    if (name) {
+      this.#highlight.append(svg('circle', { cx: point.x, cy: point.y, r: 11 }), name);
+      keepInside(name, this.#root.clientWidth);
+    }
+    const ringed = this.#highlight.getBBox();
+    for (const label of this.#texts('.landmark')) {
+      label.classList.toggle('covered', name !== undefined && overlap(label.getBBox(), ringed));
+    }
   }
 
   #pick(point: Point | undefined): void {
-    this.#choose(point);
-    if (point) this.onPick?.(point.name);
+    if (!point) return;
+    this.#picked = point.name;
+    this.#ring();
+    this.onPick?.(point.name);
   }
 
   #describe({ name, status, bytes, bits, note = '' }: Point): string {
@@ -165,7 +195,7 @@ export class Chart {
     return `${name} (${status}): ${formatBytes(bytes)}, ${security}. ${note}`.trim();
   }
 
-  #nearest({ clientX, clientY }: PointerEvent): Point | undefined {
+  #nearest({ clientX, clientY }: MouseEvent): Point | undefined {
     const { left, top } = this.#root.getBoundingClientRect();
     const distance = ({ x, y }: Point): number => Math.hypot(left + x - clientX, top + y - clientY);
     return this.#points
@@ -177,7 +207,7 @@ export class Chart {
     const step = KEY_STEPS[event.key];
     if (!step || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const current = this.#points.findIndex(({ name }) => name === this.#chosen);
+    const current = this.#points.findIndex(({ name }) => name === this.#picked);
     this.#pick(this.#points.at(current < 0 ? 0 : (current + step) % this.#points.length));
   }
 }
@@ -188,18 +218,6 @@ function covers(axis: Axis, value: number): boolean {
 
 function stretch(axis: Axis, from: number, to: number): (value: number) => number {
   return (value) => from + (to - from) * axis.place(value);
-}
-
-function text(content: string, x: number, y: number, anchor: string): SVGElement {
-  return svg('text', { x, y, 'text-anchor': anchor }, content);
-}
-
-/** Near an edge, a label runs inward. */
-function landmark({ label, tone, x, y }: Point, width: number): SVGElement[] {
-  if (!label) return [];
-  const anchor = x < 130 ? 'start' : x > width - 80 ? 'end' : 'middle';
-  const content = text(label.text, x, y + 4 + 17 * label.side, anchor);
-  return [svg('g', { class: `landmark ${tone}` }, content)];
 }
 
 function shape({ tone, status, x, y }: Point): SVGElement {

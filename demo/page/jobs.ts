@@ -19,4 +19,4 @@ export interface Tasks {
 export type Task = keyof Tasks;
 export type Result<Kind extends Task> = ReturnType<Tasks[Kind]>;
 export type Job = { task: Task; inputs: unknown[] } | 'stop';
-export type Reply = { result: unknown } | { progress: Count } | { error: string };
+export type Reply = 'loaded' | { result: unknown } | { progress: Count } | { error: string };

@@ -50,3 +50,4 @@ addEventListener('message', async ({ data }: MessageEvent<Job>) => {
     reply({ error: (error as Error).message });
   }
 });
+reply('loaded');

@@ -14,7 +14,7 @@ export interface Row {
   timing?: Result<'measure'>;
 }
 
-/** Named on a chart that is wide enough, above (-1) or below (1) their marks. */
+/** Named on the chart where there is room, by choice above (-1) or below (1) their marks. */
 const LANDMARKS: Record<string, -1 | 1> = {
   'X-Wing': -1,
   'ML-KEM-512': 1,

@@ -75,7 +75,11 @@ export function createTable(
   table.createTHead().append(html('tr', {}, plain('Scheme'), ...headings, plain('Status')));
   const body = table.createTBody();
 
+  let lastOrder = sort.value;
+
   return (rows) => {
+    if (sort.value !== lastOrder) table.parentElement?.scrollTo(0, 0);
+    lastOrder = sort.value;
     const sign = sort.value.startsWith('-') ? -1 : 1;
     const column = COLUMNS.find(({ id }) => [id, `-${id}`].includes(sort.value));
     for (const [index, heading] of headings.entries()) {

@@ -1,7 +1,7 @@
 import { families } from '../../common/families.js';
 import { Banner } from '../banner.js';
 import { type Attacker, Chart } from '../chart.js';
-import { byId, html, setChoice, setText, showProgress } from '../dom.js';
+import { byId, html, setChoice, showProgress } from '../dom.js';
 import type { View } from '../tabs.js';
 import { JobRunner } from '../worker-client.js';
 import { createRows, marksOf, type Row } from './rows.js';
@@ -20,6 +20,8 @@ export function startCompareView(): View {
   const form = byId<HTMLFormElement>('filters');
   const showTable = createTable(byId('figures'), byId<HTMLInputElement>('sort'));
   const worker = new JobRunner();
+  const status = byId('measure-status');
+  const method = status.textContent;
   let measurement: Measurement | undefined;
   let working = false;
 
@@ -32,12 +34,23 @@ export function startCompareView(): View {
 
   const unmeasured = ({ done }: Measurement): Row[] => shownRows().filter((row) => !done.has(row));
 
+  /** Counts the rows that are shown now, whichever press of Measure timed them. */
+  function describeMeasuring(shown: readonly Row[]): void {
+    const timed = shown.flatMap((row) => row.timing ?? []);
+    const count = timed[0] && `Measured ${timed.length} of ${shown.length} on ${timed[0].backend}.`;
+    const text = measurement ? 'Measuring the schemes that are shown, in a worker…' : count;
+    // Writing the same text again would have a screen reader repeat it.
+    if (status.textContent !== (text ?? method)) status.textContent = text ?? method;
+  }
+
   function draw(): void {
     const shown = shownRows();
     const attacker = choice('attacker') as Attacker;
-    const zoom = { factor: 2 ** Number(choice('zoom')), name: choice('at') };
-    chart.show({ marks: marksOf(shown, attacker), attacker, zoom });
+    const marks = marksOf(shown, attacker);
+    const picked = marks.find(({ name }) => name.toLowerCase() === choice('at').toLowerCase());
+    chart.show({ marks, attacker, picked: picked?.name ?? '', zoom: 2 ** Number(choice('zoom')) });
     showTable(shown);
+    describeMeasuring(shown);
     showProgress('analysis-progress', shown.filter((row) => row.analysis).length, shown.length);
     const done = measurement?.done.size ?? 0;
     showProgress(
@@ -50,16 +63,6 @@ export function startCompareView(): View {
     byId('measure-stop').ariaDisabled = String(measurement === undefined);
   }
 
-  function endMeasuring(): void {
-    if (!measurement) return;
-    const [first] = measurement.done;
-    const { size } = measurement.done;
-    const backend = first ? ` on ${first.timing?.backend}` : '';
-    const total = size + unmeasured(measurement).length;
-    setText('measure-status', `Measured ${size} of ${total}${backend}.`);
-    measurement = undefined;
-  }
-
   /** Does one job, if any is left. Analysis waits for a measurement, which it would disturb. */
   async function advance(): Promise<boolean> {
     const [untimed] = measurement && !measurement.stopped ? unmeasured(measurement) : [];
@@ -68,7 +71,7 @@ export function startCompareView(): View {
       measurement?.done.add(untimed);
       return true;
     }
-    endMeasuring();
+    measurement = undefined;
     const next = shownRows().find((row) => !row.analysis);
     if (next) next.analysis = await worker.run('analyze', next.scheme.name);
     return next !== undefined;
@@ -85,7 +88,7 @@ export function startCompareView(): View {
       while (await advance()) draw();
       banner.show('good', 'Analysis complete', 'Every figure was computed in this browser.');
     } catch (error) {
-      endMeasuring();
+      measurement = undefined;
       const retry = { label: 'Try again', run: work };
       banner.show('bad', 'The comparison stopped', (error as Error).message, retry);
     }
@@ -103,7 +106,6 @@ export function startCompareView(): View {
   byId('measure').addEventListener('click', () => {
     if (byId('measure').ariaDisabled === 'true') return;
     measurement = { done: new Set(), stopped: false };
-    setText('measure-status', 'Measuring the schemes that are shown, in a worker…');
     work();
   });
   byId('measure-stop').addEventListener('click', () => {

@@ -14,37 +14,33 @@ export function startExchangeView(): View {
   const select = byId<HTMLSelectElement>('scheme');
   const { chosen: chosenScheme, showFacts } = createPicker(select, byId('scheme-facts'));
   const load = kemLoader();
-  let running = false;
+  /** Abandons the exchange under way, so that a hung server holds up no later choice. */
+  let latest = new AbortController();
 
-  async function exchange(): Promise<void> {
+  async function run(): Promise<void> {
+    latest.abort();
+    latest = new AbortController();
+    const { signal } = latest;
     const scheme = chosenScheme();
+    showFacts();
     drawBlank(scheme);
     banner.show('busy', 'Exchanging…', `Asking the server for a ${scheme.name} public key.`);
     try {
       const kem = await load(scheme.name);
-      const agreement = await runExchange(new WebSocket(socketUrl(EXCHANGE_PATH)), kem);
+      signal.throwIfAborted();
+      const socket = new WebSocket(socketUrl(EXCHANGE_PATH));
+      signal.addEventListener('abort', () => socket.close());
+      const agreement = await runExchange(socket, kem);
+      signal.throwIfAborted();
       const size = formatBytes(agreement.publicKey.length + agreement.ciphertext.length);
       drawAgreement(agreement);
       banner.show('good', 'Key agreed', `Both proofs passed. ${scheme.name} sent ${size}.`);
     } catch (error) {
+      if (signal.aborted) return;
       const retry = { label: 'Try again', run };
-      if (isLost(error)) {
-        banner.show('bad', 'Connection lost', LOST_CONNECTION, retry);
-      } else banner.show('bad', 'No key was agreed', (error as Error).message, retry);
+      if (isLost(error)) banner.show('bad', 'Connection lost', LOST_CONNECTION, retry);
+      else banner.show('bad', 'No key was agreed', (error as Error).message, retry);
     }
-  }
-
-  /** One exchange at a time, however fast the arrow keys move through the list. */
-  async function run(): Promise<void> {
-    showFacts();
-    if (running) return;
-    running = true;
-    let scheme: unknown;
-    while (scheme !== chosenScheme()) {
-      scheme = chosenScheme();
-      await exchange();
-    }
-    running = false;
   }
 
   select.addEventListener('change', run);
