@@ -5,19 +5,25 @@
  */
 #include "binding.h"
 #include "processor.h"
+#include "tls/install.h"
 
 #define DECLARE(build) extern const addon_function build##_addon_functions[];
 EACH_BUILD(DECLARE)
 
+static bool export_function(napi_env env, napi_value build, const char *name, napi_callback call) {
+  napi_value value;
+  return napi_create_function(env, name, NAPI_AUTO_LENGTH, call, NULL, &value) == napi_ok &&
+         napi_set_named_property(env, build, name, value) == napi_ok;
+}
+
 /* A build is exported whole or not at all. */
 static void export_build(napi_env env, napi_value exports, const char *name,
                          const addon_function *functions) {
-  napi_value build, value;
-  bool made = napi_create_object(env, &build) == napi_ok;
+  napi_value build;
+  bool made = napi_create_object(env, &build) == napi_ok &&
+              export_function(env, build, "installTlsProvider", tls_install_provider);
   for (const addon_function *f = functions; made && f->name; f++) {
-    made = napi_create_function(env, f->name, NAPI_AUTO_LENGTH, f->callback, NULL, &value) ==
-               napi_ok &&
-           napi_set_named_property(env, build, f->name, value) == napi_ok;
+    made = export_function(env, build, f->name, f->callback);
   }
   if (made) {
     napi_set_named_property(env, exports, name, build);

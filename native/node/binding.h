@@ -2,6 +2,10 @@
 #ifndef LATTICE_NODE_BINDING_H
 #define LATTICE_NODE_BINDING_H
 
+#ifndef _WIN32
+/* OpenSSL loads the same file as a provider, in programs that have no Node-API. */
+#define NAPI_EXTERN __attribute__((visibility("default"), weak))
+#endif
 #define NAPI_VERSION 8
 #include <node_api.h>
 

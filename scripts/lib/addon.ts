@@ -15,8 +15,10 @@ import {
 } from './compile.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
+import { PROVIDER_FLAGS, PROVIDER_SOURCES } from './tls-provider.js';
 
 const BINDING = 'native/node/binding.c';
+const SHARED_SOURCES = ['native/node/addon.c', 'native/tls/install.c', ...PROVIDER_SOURCES];
 const NODE_API = 'node_modules/node-api-headers';
 const CLANG_FLAGS = [...PINNED_CLANG_FLAGS, ...NO_AUTO_VECTORS, '-isystem', `${NODE_API}/include`];
 
@@ -41,20 +43,29 @@ async function importLibrary(definitions: string, path: string): Promise<string>
 
 const FORMATS: Record<Target['format'], Format> = {
   elf: {
-    sources: ['native/node/addon.c'],
-    linkFlags: ['-shared', '-z', 'noexecstack', '-z', 'now', '--whole-archive', '--strip-all'],
+    sources: SHARED_SOURCES,
+    // native/tls/install.c says why the file is never unloaded.
+    linkFlags: [
+      '-shared',
+      '-znoexecstack',
+      '-znow',
+      '-znodelete',
+      '--whole-archive',
+      '--strip-all',
+    ],
     mapFlag: '--Map=',
     async link(flags, inputs, output) {
       await llvm('ld.lld', [...flags, ...inputs, '-o', output]);
     },
   },
   pe: {
-    sources: ['native/node/addon.c', 'native/node/windows.c'],
+    sources: [...SHARED_SOURCES, 'native/node/windows.c'],
     linkFlags: ['/dll', '/noentry', '/nodefaultlib', '/noimplib', '/Brepro', '/delayload:NODE.EXE'],
     mapFlag: '/lldmap:',
     async link(flags, inputs, output, folder) {
       const node = readFileSync(fromRoot(NODE_API, 'def/node_api.def'), 'utf8');
-      const system = 'LIBRARY kernel32.dll\nEXPORTS\nGetModuleHandleA\nGetProcAddress\n';
+      const system =
+        'LIBRARY kernel32.dll\nEXPORTS\nGetModuleHandleA\nGetModuleHandleExA\nGetProcAddress\n';
       await llvm('lld-link', [
         ...flags,
         ...inputs.map((input) => (input.endsWith('.a') ? `/wholearchive:${input}` : input)),
@@ -111,7 +122,7 @@ export async function buildAddon(
   const folder = mkdtempSync(join(tmpdir(), 'lattice-kem-addon-'));
   try {
     const list = `-DEACH_BUILD(X)=${builds.map((name) => `X(${name})`).join('')}`;
-    const inputs = await buildObjects(target, [list], sources);
+    const inputs = await buildObjects(target, [list, ...PROVIDER_FLAGS], sources);
     for (const build of builds) {
       const objects = await buildObjects(target, BUILDS[build], [BINDING, ...kernels]);
       inputs.push(await archiveBuild(build, objects, folder));
@@ -135,6 +146,7 @@ export function addonArtifact(target: TargetName): Artifact {
     settings: [
       ...BASELINE_FLAGS,
       ...CLANG_FLAGS,
+      ...PROVIDER_FLAGS,
       ...linkFlags,
       ...flags,
       ...builds.flatMap((build) => [build, ...BUILDS[build]]),

@@ -10,8 +10,8 @@ function folderOf(name: string): string | undefined {
   return [`native/families/${name}`, `native/${name}`].find((path) => existsSync(fromRoot(path)));
 }
 
-/** Each entry point with kernels of its own gets one pair of WebAssembly modules. */
-export const MODULES = ENTRIES.filter(folderOf);
+/** Each entry with kernels of its own gets a pair of WebAssembly modules. native/tls is a binding. */
+export const MODULES = ENTRIES.filter((name) => name !== 'tls' && folderOf(name));
 
 export function moduleRoots(name: string): string[] {
   const folder = folderOf(name) as string;

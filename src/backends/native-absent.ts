@@ -8,3 +8,7 @@ export function nativeHost(): Host {
     'The addon is not in the build for browsers and bundlers. On a server, mark lattice-kem as external to use it. Name no backend, and WebAssembly takes over.',
   );
 }
+
+export function loadAddon(): never {
+  throw new Error('it is not in the build for browsers and bundlers; mark lattice-kem as external');
+}

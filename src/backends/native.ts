@@ -9,6 +9,8 @@ declare const SCRIPT_DIRECTORY: string | undefined;
 interface Build extends Omit<Host, 'backend' | 'allocate' | 'keepTable'> {
   /** Bytes from the start of a buffer to its first aligned address. */
   padding(bytes: Uint8Array): number;
+  /** Adds the standard or the research groups to the host's OpenSSL, or throws the reason. */
+  installTlsProvider(research: boolean): void;
 }
 
 /** The part of Node's `process` that loads an addon, with no import for a bundler to follow. */
@@ -71,9 +73,11 @@ function requireIntact(runtime: AddonLoader, path: string): void {
   }
 }
 
-function loadAddon(): Host {
+/** Gives the addon's file and its fastest build, or throws an `Error` that says why it cannot. */
+export function loadAddon(): { path: string; build: Build; backend: Backend } {
   const runtime: AddonLoader | undefined = globalThis.process;
   if (!runtime?.dlopen) throw new Error('this runtime cannot load addons');
+  if (isBuildingSnapshot()) throw new Error('it cannot be part of a snapshot');
   const path = addonPath(runtime);
   requirePermissions(path);
   requireIntact(runtime, path);
@@ -82,7 +86,7 @@ function loadAddon(): Host {
   const [fastest] = Object.values(module.exports);
   const isArm = runtime.arch === 'arm64';
   if (!fastest) throw new Error(`this processor lacks ${isArm ? 'AES' : 'AVX2, BMI2 or AES-NI'}`);
-  return createHost(isArm ? 'native-neon' : 'native-avx2', fastest);
+  return { path, build: fastest, backend: isArm ? 'native-neon' : 'native-avx2' };
 }
 
 function createHost(backend: Backend, addon: Build): Host {
@@ -99,7 +103,8 @@ function createHost(backend: Backend, addon: Build): Host {
 
 function tryHost(): Host | KemError {
   try {
-    return loadAddon();
+    const { backend, build } = loadAddon();
+    return createHost(backend, build);
   } catch (cause) {
     return new KemError(
       'ERR_BACKEND_UNAVAILABLE',

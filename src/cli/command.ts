@@ -15,6 +15,7 @@ const OPTIONS = {
   info: { type: 'string' },
   aad: { type: 'string' },
   'kem-id': { type: 'string' },
+  research: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 

@@ -23,6 +23,9 @@ Schemes
   schemes [--json]               List them. The default is X-Wing
   analyze NAME [--json]          Show sizes, failure rate and attack costs
 
+TLS
+  tls-config [--research]        Print an OpenSSL configuration that adds our groups
+
 FORMAT is pem, der, jwk or age. A FILE or KEY of - is standard input.
 A passphrase is asked for at the terminal, or taken from ${PASSPHRASE_VARIABLE}.
 The exit code is 0 for success, 1 for failure and 2 for wrong usage.

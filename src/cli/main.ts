@@ -7,9 +7,20 @@ import { convert, inspect, keygen, pubkey } from './key-commands.js';
 import { open, seal } from './message-commands.js';
 import { codeOf, tell, UsageError } from './report.js';
 import { analyze, schemes } from './scheme-commands.js';
+import { tlsConfig } from './tls-command.js';
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ keygen, pubkey, inspect, convert, seal, open, schemes, analyze }),
+  Object.entries({
+    keygen,
+    pubkey,
+    inspect,
+    convert,
+    seal,
+    open,
+    schemes,
+    analyze,
+    'tls-config': tlsConfig,
+  }),
 );
 
 /** From parseArgs, or from the library about a value that the command line gave it. */

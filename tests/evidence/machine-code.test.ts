@@ -4,11 +4,20 @@ import { loadImage } from './support/image.js';
 import { divisions, extensionsOnLoad, imports, loaderDemands } from './support/machine-code.js';
 import { plantedLibrary } from './support/planted.js';
 
-/** What each addon may import besides Node-API: the means to find that, or to know the processor. */
+/** For `installTlsGroups`, and weak. On Windows they are looked up by name. */
+const OPENSSL = [
+  'ERR_clear_error',
+  'EVP_default_properties_is_fips_enabled',
+  'OSSL_PROVIDER_add_builtin',
+  'OSSL_PROVIDER_available',
+  'OSSL_PROVIDER_try_load',
+];
+
+/** What else each addon may import: the means to find those, to stay loaded, or to know the processor. */
 const SYSTEM_IMPORTS = {
-  'linux-x64': [],
-  'linux-arm64': ['getauxval'],
-  'win32-x64': ['GetModuleHandleA', 'GetProcAddress'],
+  'linux-x64': OPENSSL,
+  'linux-arm64': [...OPENSSL, 'getauxval'],
+  'win32-x64': ['GetModuleHandleA', 'GetModuleHandleExA', 'GetProcAddress'],
 };
 
 describe.each(TARGET_NAMES)('the committed addon for %s', (target) => {
@@ -25,7 +34,7 @@ describe.each(TARGET_NAMES)('the committed addon for %s', (target) => {
     expect(divisions(planted)).toHaveLength(1);
   });
 
-  test('imports next to nothing but Node-API', async () => {
+  test('imports next to nothing but Node-API and OpenSSL', async () => {
     const others = async (image) => (await imports(image)).filter((name) => !/^napi_/.test(name));
     expect(await imports(shipped)).toContain('napi_create_function');
     expect(await others(shipped)).toEqual(SYSTEM_IMPORTS[target]);

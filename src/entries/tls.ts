@@ -1,0 +1,2 @@
+export type { TlsGroup, TlsGroupOptions } from '../tls/provider.js';
+export { installTlsGroups, tlsProviderPath } from '../tls/provider.js';
