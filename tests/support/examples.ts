@@ -43,6 +43,21 @@ export function runExample(code: string) {
   return runInProject({ 'example.mjs': code }, 'example.mjs');
 }
 
+/** What one of a page's examples exports under this name. */
+export async function exportedBy(page: string, name: string) {
+  const declares = new RegExp(`^export .*\\b${name}\\b`, 'm');
+  const blocks = blocksIn(readFileSync(fromRoot(page), 'utf8'), 'js');
+  // Inside the repository, where the example's imports resolve.
+  mkdirSync(fromRoot('build'), { recursive: true });
+  const folder = mkdtempSync(fromRoot('build/example-'));
+  try {
+    writeFileSync(join(folder, 'example.mjs'), blocks.find(({ code }) => declares.test(code)).code);
+    return (await import(join(folder, 'example.mjs')))[name];
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
 /** One line that imports every type in the package's declarations. */
 function importOfAllTypes(): string {
   const folder = fromRoot('dist/types');
