@@ -4,6 +4,7 @@ import { loadKem } from 'lattice-kem';
 import { encapsulateWithCoins } from 'lattice-kem/hazmat';
 import { withX25519 } from 'lattice-kem/hybrid';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { internalsOf } from '../src/core/kem.js';
 import { seededBytes } from './support/random.js';
 
 const coded = (code, message = '') =>
@@ -158,7 +159,7 @@ test.each(['ML-KEM-512', 'X-Wing', 'NewHope-512-CCA'])(
     const kem = await loadKem(name, { backend: 'wasm-simd' });
     const live = [];
     for (const [step, choice] of seededBytes(name, 1500).entries()) {
-      // Long runs of new keys first, so that loans end before their keys are used.
+      // Long runs of new keys first, so that buffers are recycled before their keys are used.
       if (step < 40 || choice < 200) live.push(kem.generateKeyPair());
       else {
         const index = choice % 2 ? live.length - 1 : (choice * step) % live.length;
@@ -175,3 +176,15 @@ test.each(['ML-KEM-512', 'X-Wing', 'NewHope-512-CCA'])(
     }
   },
 );
+
+test('a key whose buffer was recycled is not generated again to be destroyed or to give its seed', async () => {
+  const kem = await loadKem('ML-KEM-1024');
+  const [old, other] = Array.from({ length: 20 }, () => kem.generateKeyPair());
+  const generate = vi.spyOn(internalsOf(kem).engine, 'generate');
+  expect(old.secretKey.exportSeed()).toHaveLength(64);
+  old.secretKey.destroy();
+  expect(() => old.secretKey.export()).toThrow(coded('ERR_KEY_DESTROYED'));
+  expect(generate).not.toHaveBeenCalled();
+  expect(kem.getPublicKey(other.secretKey)).toEqual(other.publicKey);
+  expect(generate).toHaveBeenCalledOnce();
+});

@@ -1,5 +1,7 @@
 import { inspect } from 'node:util';
+import { serialize } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { reactive } from '@vue/reactivity';
 import { loadKem } from 'lattice-kem';
 import { encapsulateWithCoins } from 'lattice-kem/hazmat';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -119,13 +121,7 @@ describe.each(testedBackends())('%s', (backend) => {
       expect(() => kem.importSecretKey(value)).toThrow(coded('ERR_INVALID_TYPE'));
       expect(() => kem.importSecretKey(value)).not.toThrow('hunter2');
     }
-    for (const value of [
-      undefined,
-      secretKey.export(),
-      kem.importPublicKey(publicKey),
-      { ...secretKey },
-      Object.create(secretKey),
-    ]) {
+    for (const value of [undefined, secretKey.export(), kem.importPublicKey(publicKey), {}]) {
       expect(() => kem.decapsulate(ciphertext, value)).toThrow(
         coded('ERR_INVALID_TYPE', 'SecretKey'),
       );
@@ -209,12 +205,30 @@ describe.each(testedBackends())('%s', (backend) => {
     expect((await load()).generateKeyPair().secretKey.exportSeed()).toBeUndefined();
   });
 
-  test('a secret key shows nothing when it is logged, serialised or cloned', async () => {
-    const { secretKey } = (await load('ML-KEM-512')).generateKeyPair();
-    expect(inspect(secretKey, { showHidden: true, depth: 9, getters: true })).not.toMatch(/\d/);
-    expect(JSON.stringify(secretKey)).toBe('{}');
-    expect(structuredClone(secretKey)).toEqual({});
-    expect(Reflect.ownKeys(secretKey)).toEqual([]);
+  test('a secret key shows nothing when it is logged', async () => {
+    const kem = await load('ML-KEM-512');
+    const [first, second] = [kem.generateKeyPair(), kem.generateKeyPair()].map(({ secretKey }) =>
+      inspect(secretKey, { showHidden: true, showProxy: true, depth: 9, getters: true }),
+    );
+    expect(first).toBe(second);
+    expect(first).not.toMatch(/Array|Buffer/);
+  });
+
+  test('a key refuses to be stored or sent, which would lose it', async () => {
+    const kem = await load('ML-KEM-512');
+    const { publicKey, secretKey } = kem.generateKeyPair();
+    const { port1 } = new MessageChannel();
+    for (const plain of [secretKey, kem.importPublicKey(publicKey)]) {
+      for (const key of [plain, { ...plain }, new Proxy(plain, {}), reactive({ plain }).plain]) {
+        expect(() => JSON.stringify({ key })).toThrow(/export\(\).*writeSecretKey/);
+        expect(() => JSON.stringify(key)).toThrow(coded('ERR_INVALID_TYPE'));
+        for (const clone of [structuredClone, serialize, (value) => port1.postMessage(value)]) {
+          expect(() => clone({ key })).toThrow(/could not be cloned/);
+        }
+      }
+    }
+    port1.close();
+    expect(kem.getPublicKey(secretKey)).toEqual(publicKey);
   });
 
   test('methods work when detached from their Kem', async () => {

@@ -1,6 +1,6 @@
 // Bundles src/ into few files, since each costs a runtime about a millisecond and a page a request.
 // Every entry point is one file beside core.js, which holds all the state that entries share.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { TEXT_BASE } from '../../src/backends/module-text.js';
@@ -69,6 +69,12 @@ function flavoured({ node, moduleExtension }: Flavour): Plugin {
         ? [/\/module-text\.js$/, 'module-base64.ts']
         : [/\/native\.js$/, 'native-absent.ts'];
       plugin.onResolve({ filter }, () => ({ path: fromRoot('src/backends', standIn) }));
+      // x.node.ts takes the place of x.ts in Node, and x.edge.ts in the edge runtimes.
+      const suffix = node ? '.node.ts' : moduleExtension.startsWith('.wasm') && '.edge.ts';
+      plugin.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir, importer }) => {
+        const own = suffix && resolve(resolveDir, path.replace(/\.js$/, suffix));
+        return own && own !== importer && existsSync(own) ? { path: own } : undefined;
+      });
     },
   };
 }

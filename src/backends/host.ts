@@ -1,32 +1,70 @@
-import type { Backend } from '../base/types.js';
+import { outOfMemory } from '../base/errors.js';
+import type { Backend, OwnedBytes } from '../base/types.js';
 
-/** Zeroed, 32-byte aligned memory that the kernels can address. */
-export interface Region {
-  /** How the host's functions refer to this region. */
-  readonly handle: unknown;
-  /** Fetch the view anew for each call: allocating may replace it. */
-  view(): Uint8Array<ArrayBuffer>;
-  /** Lets a later region have this memory. */
-  release(): void;
+/** Bytes that a kernel can address: scratch space, a part of it, or something that was kept. */
+export interface Addressable {
+  readonly byteOffset: number;
 }
 
-/** Gives the handle of a precomputed table, good until the next call into its host. */
-export type TableHandle = () => unknown;
-
-/** The C interface of native/api/, as one of the two bindings offers it. */
+/**
+ * The C interface of native/api/, as one of the two bindings offers it, and the one owner of the
+ * memory that those kernels work in.
+ */
 export interface Host {
   readonly backend: Backend;
-  allocate(length: number): Region;
-  /** Takes over a region of public bytes, and keeps them for as long as the result is reachable. */
-  keepTable(region: Region): TableHandle;
+  /**
+   * Copies public bytes that kernels only read, such as a scheme's context or a key's table. They
+   * last for as long as the result is reachable.
+   */
+  keep(bytes: Uint8Array): Addressable;
+  /**
+   * Gives `use` at least `length` zeroed bytes, aligned to 32, and wipes the first `length` of them
+   * afterwards. The kernels may read what `kept` lists meanwhile. All memory is found before `use`
+   * starts, so its view cannot go stale. In return, `use` must not call `withScratch` again, nor
+   * run any code of the caller's.
+   */
+  withScratch<Result>(
+    length: number,
+    use: (scratch: OwnedBytes) => Result,
+    kept?: readonly (Addressable | undefined)[],
+  ): Result;
   contextBytes(construction: number): number;
-  setup(context: unknown, construction: number): void;
-  run(context: unknown, io: unknown, operation: number, table?: unknown): number;
-  hash(io: unknown, algorithm: number, inputLength: number, outputLength: number): void;
+  setup(context: Addressable, construction: number): void;
+  run(context: Addressable, io: Addressable, operation: number, table?: Addressable): number;
+  hash(io: Addressable, algorithm: number, inputLength: number, outputLength: number): void;
 }
 
 export const ALIGNMENT = 32;
 
 export function align(offset: number): number {
   return Math.ceil(offset / ALIGNMENT) * ALIGNMENT;
+}
+
+/** Runs a step that may need more memory than there is. */
+export function allocating<Result>(step: () => Result): Result {
+  try {
+    return step();
+  } catch (cause) {
+    throw outOfMemory(cause);
+  }
+}
+
+/** Makes `withScratch` of a function that finds the memory. */
+export function scoped(
+  find: (length: number, kept: readonly (Addressable | undefined)[]) => OwnedBytes,
+): Host['withScratch'] {
+  // A script that is terminated runs no `finally`, so then the next call does the wiping.
+  let unwiped: Uint8Array | undefined;
+  return (length, use, kept = []) => {
+    unwiped?.fill(0);
+    unwiped = undefined;
+    const scratch = find(length, kept);
+    unwiped = scratch;
+    try {
+      return use(scratch);
+    } finally {
+      scratch.fill(0, 0, length);
+      unwiped = undefined;
+    }
+  };
 }

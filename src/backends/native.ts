@@ -1,12 +1,12 @@
 import { KemError } from '../base/errors.js';
-import type { Backend } from '../base/types.js';
-import { ALIGNMENT, type Host, type Region } from './host.js';
+import type { Backend, OwnedBytes } from '../base/types.js';
+import { ALIGNMENT, allocating, type Host, scoped } from './host.js';
 
 /** Set by the build: the path of the folder that holds this script, if it can be known. */
 declare const SCRIPT_DIRECTORY: string | undefined;
 
 /** One build of the kernels. The addon exports those that the processor can run, fastest first. */
-interface Build extends Omit<Host, 'backend' | 'allocate' | 'keepTable'> {
+interface Build extends Omit<Host, 'backend' | 'keep' | 'withScratch'> {
   /** Bytes from the start of a buffer to its first aligned address. */
   padding(bytes: Uint8Array): number;
   /** Adds the standard or the research groups to the host's OpenSSL, or throws the reason. */
@@ -89,16 +89,28 @@ export function loadAddon(): { path: string; build: Build; backend: Backend } {
   return { path, build: fastest, backend: isArm ? 'native-neon' : 'native-avx2' };
 }
 
+/** A larger scratch space serves one call, and is then left to the collector. */
+const LASTING_SCRATCH_BYTES = 1 << 20;
+
+/** The addon works in ordinary buffers, so the collector frees what is no longer needed. */
 function createHost(backend: Backend, addon: Build): Host {
-  function allocate(length: number): Region {
-    const backing = new Uint8Array(new ArrayBuffer(length + ALIGNMENT));
+  function allocate(length: number): OwnedBytes {
+    const backing = allocating(() => new Uint8Array(new ArrayBuffer(length + ALIGNMENT)));
     const start = addon.padding(backing);
-    const bytes = backing.subarray(start, start + length);
-    return { handle: bytes, view: () => bytes, release() {} };
+    return backing.subarray(start, start + length);
   }
-  const keepTable = (region: Region) => () => region.handle;
-  const { contextBytes, setup, run, hash } = addon;
-  return { backend, allocate, keepTable, contextBytes, setup, run, hash };
+  function keep(bytes: Uint8Array): Uint8Array {
+    const copy = allocate(bytes.length);
+    copy.set(bytes);
+    return copy;
+  }
+  let scratch = allocate(0);
+  const withScratch = scoped((length) => {
+    if (length > LASTING_SCRATCH_BYTES) return allocate(length);
+    if (length > scratch.length) scratch = allocate(length);
+    return scratch;
+  });
+  return { ...addon, backend, keep, withScratch };
 }
 
 function tryHost(): Host | KemError {

@@ -1,81 +1,68 @@
 // Makes a `Host` of a WebAssembly instance: shares out its memory, and mends it after an exception.
-import { align, type Host, type Region, type TableHandle } from './host.js';
+import type { OwnedBytes } from '../base/types.js';
+import { type Addressable, align, allocating, type Host, scoped } from './host.js';
+
+type Kernel = (a: number, b: number, c?: number, d?: number) => number;
 
 export interface Exports {
   memory: WebAssembly.Memory;
   __stack_pointer: WebAssembly.Global;
   heap_start(): number;
   context_bytes: Host['contextBytes'];
-  setup: Host['setup'];
-  run: Host['run'];
-  hash: Host['hash'];
+  setup: Kernel;
+  run: Kernel;
+  hash: Kernel;
 }
 
 const PAGE_BYTES = 65536;
-const RESIDENT_TABLES = 8;
+/** This holds 160 tables of X-Wing or 8 of FrodoKEM-976. */
+export const KEPT_BYTES = 16 << 20;
 
-/** Sizes are rounded up to powers of two, so that a released region suits later ones. */
-function allocator({ memory, heap_start }: Exports): Host['allocate'] {
-  const released: number[][] = [];
-  let end = align(heap_start());
-
-  function extend(length: number): number {
-    const shortfall = end + length - memory.buffer.byteLength;
-    if (shortfall > 0) memory.grow(Math.ceil(shortfall / PAGE_BYTES));
-    end += length;
-    return end - length;
-  }
-
-  return (length) => {
-    const order = 32 - Math.clz32(align(length) - 1);
-    released[order] ??= [];
-    const spare = released[order];
-    const start = spare.pop() ?? extend(2 ** order);
-    let bytes = new Uint8Array(0);
-    const view = () => {
-      // Growing the memory detaches older views, which then have no length.
-      if (bytes.length === 0) bytes = new Uint8Array(memory.buffer, start, length);
-      return bytes;
-    };
-    const release = () => {
-      view().fill(0);
-      spare.push(start);
-    };
-    return { handle: start, view, release };
-  };
+interface Kept {
+  readonly bytes: Uint8Array;
+  /** Where its copy lies, if `era` is the present one. */
+  byteOffset: number;
+  era?: number;
 }
 
 /**
- * Linear memory is not collected, so a table lives in JavaScript, where it goes with its key. Only
- * the last few to be used have a copy in the module.
+ * Linear memory is not collected, so kept bytes live in JavaScript, where they go with their key or
+ * scheme. They are copied in as calls need them, each after the last, and the scratch space is all
+ * that follows. Once the copies pass `KEPT_BYTES`, all of them are dropped and a new era begins.
  */
-function tableKeeper(allocate: Host['allocate']): Host['keepTable'] {
-  const resident = new Set<Region>();
+function linearMemory({ memory, heap_start }: Exports): Host['withScratch'] {
+  const start = align(heap_start());
+  let end = start;
+  let era = 0;
+  let scratch = new Uint8Array(0);
 
-  /** Marks a region as the most recently used. */
-  function touch(region: Region): Region {
-    resident.delete(region);
-    resident.add(region);
-    for (const oldest of resident) {
-      if (resident.size <= RESIDENT_TABLES) break;
-      resident.delete(oldest);
-      oldest.release();
+  /** The memory from `end` on. Growing it detaches older views, which then have no length. */
+  function free(length: number): OwnedBytes {
+    if (scratch.byteOffset !== end || scratch.length < length) {
+      const shortfall = end + length - memory.buffer.byteLength;
+      if (shortfall > 0) allocating(() => memory.grow(Math.ceil(shortfall / PAGE_BYTES)));
+      scratch = new Uint8Array(memory.buffer, end);
     }
-    return region;
+    return scratch;
   }
 
-  return (first): TableHandle => {
-    const bytes = first.view().slice();
-    let region = touch(first);
-    return () => {
-      if (!resident.has(region)) {
-        const copy = allocate(bytes.length);
-        copy.view().set(bytes);
-        region = copy;
-      }
-      return touch(region).handle;
-    };
-  };
+  // The order of the steps leaves the memory sound wherever an exception cuts them short.
+  return scoped((length, needed) => {
+    if (end - start > KEPT_BYTES) {
+      era++;
+      new Uint8Array(memory.buffer, start).fill(0);
+      end = start;
+    }
+    for (const kept of needed as readonly (Kept | undefined)[]) {
+      if (!kept || kept.era === era) continue;
+      const place = free(align(kept.bytes.length));
+      kept.byteOffset = end;
+      end += align(kept.bytes.length);
+      place.set(kept.bytes);
+      kept.era = era;
+    }
+    return free(length);
+  });
 }
 
 export function createHost(backend: Host['backend'], exports: Exports): Host {
@@ -93,28 +80,29 @@ export function createHost(backend: Host['backend'], exports: Exports): Host {
    * An exception, such as the engine's own stack overflow, skips the code that pops and wipes the C
    * stack. If `recover` overflows too, or the script is terminated, the next call does its work.
    */
-  function guarded<Call extends (...args: never[]) => unknown>(call: Call): Call {
-    return ((a: never, b: never, c: never, d: never) => {
+  function guarded(kernel: Kernel): (a: Addressable, b: number, c?: number, d?: number) => number {
+    return (a, b, c, d) => {
       if (interrupted) recover();
       interrupted = true;
       try {
-        const result = call(a, b, c, d);
+        const result = kernel(a.byteOffset, b, c, d);
         interrupted = false;
         return result;
       } finally {
         if (interrupted) recover();
       }
-    }) as Call;
+    };
   }
 
-  const allocate = allocator(exports);
+  const run = guarded(exports.run);
   return {
     backend,
-    allocate,
-    keepTable: tableKeeper(allocate),
+    keep: (bytes): Kept => ({ bytes: allocating(() => bytes.slice()), byteOffset: 0 }),
+    withScratch: linearMemory(exports),
     contextBytes: exports.context_bytes,
     setup: guarded(exports.setup),
-    run: guarded(exports.run),
+    run: (context, io, operation, table) =>
+      run(context, io.byteOffset, operation, table?.byteOffset),
     hash: guarded(exports.hash),
   };
 }

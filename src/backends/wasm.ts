@@ -12,8 +12,8 @@ export function unavailable(message: string, cause?: unknown): KemError {
 }
 
 function uncompiled(cause: unknown): KemError {
-  // Firefox reports a lack of memory by an InternalError or by a bare string.
-  if (cause instanceof RangeError || /out of memory/i.test(`${cause}`)) return outOfMemory(cause);
+  // Engines report a lack of memory by errors of several classes, and Firefox by a bare string.
+  if (/memory/i.test(`${cause}`)) return outOfMemory(cause);
   return unavailable(
     `WebAssembly could not be compiled here (${(cause as Error).message}). If a Content Security Policy blocks it, add 'wasm-unsafe-eval' to script-src.`,
     cause,

@@ -3,11 +3,11 @@ import type { Host } from '../backends/host.js';
 import { loadHost } from '../backends/select.js';
 import type { Engine } from '../core/engine.js';
 import { createKem, internalsOf, type KemInternals, type KemTraits } from '../core/kem.js';
-import { KernelEngine } from '../core/kernel-engine.js';
+import { kernelEngine } from '../core/kernel-engine.js';
 import { innerSchemeName, nestedHybridError } from '../core/lookup.js';
 import type { Kem } from '../core/types.js';
 import { bareX25519, hybridFamily } from '../families/hybrid.js';
-import { CombinerEngine, DIGEST_BYTES, SEED_BYTES, X25519_BYTES } from './combiner.js';
+import { combinerEngine, DIGEST_BYTES, SEED_BYTES, X25519_BYTES } from './combiner.js';
 
 /** All the generic hybrids on a host share one, and with it the table of base point multiples. */
 const x25519Engines = new WeakMap<Host, Engine>();
@@ -16,7 +16,7 @@ const x25519Engines = new WeakMap<Host, Engine>();
 const hybrids = new WeakMap<KemInternals, Kem>();
 
 function x25519Engine(host: Host): Engine {
-  const engine = x25519Engines.get(host) ?? new KernelEngine(host, bareX25519);
+  const engine = x25519Engines.get(host) ?? kernelEngine(host, bareX25519);
   x25519Engines.set(host, engine);
   return engine;
 }
@@ -56,8 +56,7 @@ export async function withX25519(kem: Kem): Promise<Kem> {
   if (innerSchemeName(inner.traits.name) !== undefined) throw nestedHybridError(traits.name);
   const host = await loadHost({ simd, scalar: hybridFamily.scalar }, inner.engine.host.backend);
   const hybrid =
-    hybrids.get(inner) ??
-    createKem(traits, new CombinerEngine(traits.name, host, inner, x25519Engine(host)));
+    hybrids.get(inner) ?? createKem(traits, combinerEngine(traits.name, inner, x25519Engine(host)));
   hybrids.set(inner, hybrid);
   return hybrid;
 }

@@ -28,9 +28,12 @@ export interface Engine {
   exportPublic(preparedSecret: Uint8Array): OwnedBytes;
   /** Takes a valid key. Gives nothing if the scheme has no table for that use. */
   precompute(publicKey: Uint8Array, use: TableUse): Table | undefined;
-  encapsulate(publicKey: Uint8Array, coins: Uint8Array): Encapsulation;
-  encapsulatePrepared(preparedPublic: Uint8Array, coins: Uint8Array, table?: Table): Encapsulation;
+  /** Takes a public key's bytes or, if `prepared`, its prepared form and perhaps its table. */
+  encapsulate(key: Uint8Array, coins: Uint8Array, prepared?: boolean, table?: Table): Encapsulation;
   decapsulate(ciphertext: Uint8Array, preparedSecret: Uint8Array, table?: Table): OwnedBytes;
+  /** The inputs of these two must not change until the promise has settled. */
+  encapsulateAsync(...inputs: Parameters<Engine['encapsulate']>): Promise<Encapsulation>;
+  decapsulateAsync(...inputs: Parameters<Engine['decapsulate']>): Promise<OwnedBytes>;
   /** Wipes a prepared secret key that will not be used again. */
   discard(preparedSecret: Uint8Array): void;
 }

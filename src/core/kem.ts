@@ -6,14 +6,15 @@ import {
   createPublicKey,
   createSecretKey,
   destroySecret,
+  dropPrepared,
   livePrepared,
   type PublicState,
   publicStateOf,
   type SecretState,
   secretStateOf,
 } from './key-objects.js';
-import type { Lender } from './lending.js';
 import { fillRandom } from './random.js';
+import type { Recycler } from './recycling.js';
 import { type SchemeDefinition, schemeInfo } from './scheme.js';
 import type { Encapsulation, ImportOptions, Kem, KeyPair } from './types.js';
 
@@ -29,7 +30,7 @@ export interface KemInternals {
 }
 
 /** Registered, like the symbols of key objects, to work across copies of the package. */
-const INTERNALS = Symbol.for('lattice-kem.kem.2');
+const INTERNALS = Symbol.for('lattice-kem.kem.3');
 
 /** Takes any object of a `Kem`'s shape, so that one may be wrapped or stood in for. */
 export function requireKem(value: unknown, label = 'The first argument'): Kem {
@@ -56,7 +57,7 @@ function wantsTable(options: ImportOptions | undefined): boolean {
  * that can run the caller's code (options, key objects, the random source), and only then takes its
  * views of the bytes and begins to work.
  */
-export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): Kem {
+export function createKem(traits: KemTraits, engine: Engine, recycle?: Recycler): Kem {
   const { name, lengths, reusable, storedAsSeed } = traits;
   const freshSeed = new Uint8Array(lengths.seed);
   const freshCoins = new Uint8Array(lengths.coins);
@@ -106,12 +107,28 @@ export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): K
   const tableOf = (state: PublicState | SecretState) =>
     state.engine === engine ? state.table : undefined;
 
-  function derive(seed: Uint8Array, table?: Table): [KeyPair['publicKey'], SecretState] {
+  const newSecret = (prepared: Uint8Array, seed?: Uint8Array): SecretState => ({
+    scheme: name,
+    engine,
+    table: undefined,
+    prepared,
+    seed,
+    exportsSeed: storedAsSeed,
+    regenerate: undefined,
+    destroyed: false,
+    waiting: 0,
+  });
+
+  function derive(
+    seed: Uint8Array,
+    keepsSeed = storedAsSeed,
+    table?: Table,
+  ): [KeyPair['publicKey'], SecretState] {
     // Copied first, so that the key and the seed it remembers agree even over shared memory.
-    const kept = storedAsSeed ? new Uint8Array(seed) : undefined;
+    const kept = keepsSeed ? new Uint8Array(seed) : undefined;
     try {
-      const { publicKey, preparedSecret: prepared } = engine.generate(kept ?? seed, table);
-      return [publicKey, { scheme: name, engine, table: undefined, prepared, seed: kept }];
+      const { publicKey, preparedSecret } = engine.generate(kept ?? seed, table);
+      return [publicKey, newSecret(preparedSecret, kept)];
     } catch (error) {
       kept?.fill(0);
       throw error;
@@ -119,11 +136,12 @@ export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): K
   }
 
   function generateKeyPair(table?: Table): KeyPair {
+    const recycler = table ? undefined : recycle;
     fillRandom(freshSeed);
     try {
-      const [publicKey, state] = derive(freshSeed, table);
-      const held = lender && !table ? lender.lend(state, freshSeed) : state;
-      return { publicKey, secretKey: createSecretKey(held) };
+      const [publicKey, state] = derive(freshSeed, storedAsSeed || !!recycler, table);
+      recycler?.(state);
+      return { publicKey, secretKey: createSecretKey(state) };
     } finally {
       freshSeed.fill(0);
     }
@@ -132,13 +150,12 @@ export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): K
   function readSecret(bytes: unknown): SecretState {
     const view = requireBytes(bytes, `${name}: secretKey`);
     if (storedAsSeed && view.length === lengths.seed) return derive(view)[1];
-    const prepared = engine.prepareSecret(checkSecretKey(view));
-    return { scheme: name, engine, table: undefined, prepared, seed: undefined };
+    return newSecret(engine.prepareSecret(checkSecretKey(view)));
   }
 
   function encapsulateTo(key: unknown, state: PublicState | undefined, coins: Uint8Array) {
     return state
-      ? engine.encapsulatePrepared(state.prepared, coins, tableOf(state))
+      ? engine.encapsulate(state.prepared, coins, true, tableOf(state))
       : engine.encapsulate(checkPublicKey(key), coins);
   }
 
@@ -197,8 +214,32 @@ export function createKem(traits: KemTraits, engine: Engine, lender?: Lender): K
       return sharedSecret;
     },
 
-    encapsulateAsync: async (publicKey) => kem.encapsulate(publicKey),
-    decapsulateAsync: async (ciphertext, secretKey) => kem.decapsulate(ciphertext, secretKey),
+    async encapsulateAsync(publicKey) {
+      const state = publicState(publicKey);
+      const coins = new Uint8Array(lengths.coins);
+      fillRandom(coins);
+      try {
+        return await (state
+          ? engine.encapsulateAsync(state.prepared, coins, true, tableOf(state))
+          : engine.encapsulateAsync(checkPublicKey(publicKey).slice(), coins));
+      } finally {
+        coins.fill(0);
+      }
+    },
+
+    async decapsulateAsync(ciphertext, secretKey) {
+      const state = secretState(secretKey, 'second');
+      const bytes = checkCiphertext(ciphertext).slice();
+      const sharedSecret = engine.decapsulateAsync(bytes, livePrepared(state), tableOf(state));
+      state.waiting++;
+      if (!reusable) destroySecret(state);
+      try {
+        return await sharedSecret;
+      } finally {
+        state.waiting--;
+        if (state.destroyed) dropPrepared(state);
+      }
+    },
   };
 
   const internals: KemInternals = {

@@ -4,12 +4,13 @@ import type { Engine, Table } from './engine.js';
 import type { PublicKey, SecretKey } from './types.js';
 
 /**
- * Methods under these symbols lend a key's contents to a `Kem`. They are registered symbols so that
- * keys pass between the imported and the required copy of the package. The number is the version of
- * the prepared forms: raise it when a kernel changes one, and older keys are refused.
+ * A key holds its contents in a closure under one of these symbols. A closure shows nothing in a
+ * log and, unlike a private field, can be reached through a Proxy. The symbols are registered so
+ * that keys pass between the imported and the required copy of the package. Raise the number when a
+ * state or a kernel's prepared form changes, and the keys of an older copy are refused.
  */
-export const PUBLIC_STATE = Symbol.for('lattice-kem.publicKey.1');
-export const SECRET_STATE = Symbol.for('lattice-kem.secretKey.1');
+export const PUBLIC_STATE = Symbol.for('lattice-kem.publicKey.2');
+export const SECRET_STATE = Symbol.for('lattice-kem.secretKey.2');
 
 interface KeyState {
   readonly scheme: string;
@@ -24,34 +25,39 @@ export interface PublicState extends KeyState {
 }
 
 export interface SecretState extends KeyState {
-  /** `undefined` once the key is destroyed. */
+  /** A generated key may be without it for a while, as recycling.ts explains. */
   prepared: Uint8Array | undefined;
+  /** The seed, if the key can export it or may need it to make `prepared` again. */
   readonly seed: Uint8Array | undefined;
+  readonly exportsSeed: boolean | undefined;
+  /** Makes `prepared` again. */
+  regenerate: ((state: SecretState) => Uint8Array) | undefined;
+  destroyed: boolean;
+  /** How many asynchronous calls still need `prepared`. */
+  waiting: number;
 }
 
-// A private field cannot be reached through a Proxy, and an own property would show in logs. So a
-// key is an empty object, and its prototype, which a Proxy does hand out, is one of these holders.
-
-const holderOf = (key: unknown): object => Object.getPrototypeOf(key ?? 0) ?? {};
+function refuseToStore(): never {
+  throw new KemError(
+    'ERR_INVALID_TYPE',
+    'A key object cannot be stored or sent. Use its export(), or writeSecretKey or writePublicKey from lattice-kem/keys',
+  );
+}
 
 class PublicKeyObject implements PublicKey {
-  readonly #state: PublicState;
+  /**
+   * JSON.stringify calls this, and structured cloning refuses any object that has a function as its
+   * own property. Without it, both would give `{}` and the key would be lost.
+   */
+  readonly toJSON = refuseToStore;
+  declare readonly [PUBLIC_STATE]: () => PublicState;
 
   constructor(state: PublicState) {
-    this.#state = state;
-  }
-
-  static stateOf(key: unknown): PublicState | undefined {
-    const holder = holderOf(key);
-    return #state in holder ? (holder as PublicKeyObject).#state : undefined;
+    this[PUBLIC_STATE] = () => state;
   }
 
   export(): OwnedBytes {
-    return own(PublicKeyObject.stateOf(this)).bytes.slice();
-  }
-
-  [PUBLIC_STATE](): PublicState | undefined {
-    return PublicKeyObject.stateOf(this);
+    return own(publicStateOf(this)).bytes.slice();
   }
 
   get [Symbol.toStringTag](): string {
@@ -63,38 +69,29 @@ class PublicKeyObject implements PublicKey {
 const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
 
 class SecretKeyObject implements SecretKey {
-  readonly #state: SecretState;
+  readonly toJSON = refuseToStore;
+  declare readonly [SECRET_STATE]: () => SecretState;
 
   constructor(state: SecretState) {
-    this.#state = state;
-  }
-
-  static stateOf(key: unknown): SecretState | undefined {
-    const holder = holderOf(key);
-    return #state in holder ? (holder as SecretKeyObject).#state : undefined;
+    this[SECRET_STATE] = () => state;
   }
 
   export(): OwnedBytes {
-    const state = own(SecretKeyObject.stateOf(this));
+    const state = own(secretStateOf(this));
     return state.engine.exportSecret(livePrepared(state));
   }
 
   exportSeed(): OwnedBytes | undefined {
-    const state = own(SecretKeyObject.stateOf(this));
-    livePrepared(state);
-    return state.seed?.slice();
+    const state = live(own(secretStateOf(this)));
+    return state.exportsSeed ? state.seed?.slice() : undefined;
   }
 
   destroy(): void {
-    destroySecret(own(SecretKeyObject.stateOf(this)));
+    destroySecret(own(secretStateOf(this)));
   }
 
   [DISPOSE](): void {
     this.destroy();
-  }
-
-  [SECRET_STATE](): SecretState | undefined {
-    return SecretKeyObject.stateOf(this);
   }
 
   get [Symbol.toStringTag](): string {
@@ -108,36 +105,47 @@ function own<State>(state: State | undefined): State {
 }
 
 export function createPublicKey(state: PublicState): PublicKey {
-  return Object.create(new PublicKeyObject(state));
+  return new PublicKeyObject(state);
 }
 
 export function createSecretKey(state: SecretState): SecretKey {
-  return Object.create(new SecretKeyObject(state));
+  return new SecretKeyObject(state);
+}
+
+/** Wipes the prepared form of a key, unless a call is still waiting to use it. */
+export function dropPrepared(state: SecretState): void {
+  const { prepared } = state;
+  if (!prepared || state.waiting) return;
+  state.prepared = undefined;
+  state.engine.discard(prepared);
 }
 
 export function destroySecret(state: SecretState): void {
-  const { prepared } = state;
-  if (!prepared) return;
-  state.prepared = state.table = undefined;
-  state.engine.discard(prepared);
+  state.destroyed = true;
+  state.table = undefined;
   state.seed?.fill(0);
+  dropPrepared(state);
 }
 
-export function livePrepared({ scheme, prepared }: SecretState): Uint8Array {
-  if (prepared) return prepared;
+function live(state: SecretState): SecretState {
+  if (!state.destroyed) return state;
   throw new KemError(
     'ERR_KEY_DESTROYED',
-    `${scheme}: expected a live secret key, got a destroyed one. destroy() ends a key, as does decapsulate if the scheme is not reusable.`,
+    `${state.scheme}: expected a live secret key, got a destroyed one. destroy() ends a key, as does decapsulate if the scheme is not reusable.`,
   );
 }
 
-// Our own holders are tried first: each key has its own prototype, so looking up a method is slow.
+export function livePrepared(state: SecretState): Uint8Array {
+  live(state).prepared ??= state.regenerate?.(state);
+  return state.prepared as Uint8Array;
+}
 
 export function publicStateOf(value: unknown): PublicState | undefined {
+  // Looking into a view could run a getter of the caller's.
   if (ArrayBuffer.isView(value)) return undefined;
-  return PublicKeyObject.stateOf(value) ?? (value as Partial<PublicKeyObject>)?.[PUBLIC_STATE]?.();
+  return (value as Partial<PublicKeyObject>)?.[PUBLIC_STATE]?.();
 }
 
 export function secretStateOf(value: unknown): SecretState | undefined {
-  return SecretKeyObject.stateOf(value) ?? (value as Partial<SecretKeyObject>)?.[SECRET_STATE]?.();
+  return (value as Partial<SecretKeyObject>)?.[SECRET_STATE]?.();
 }

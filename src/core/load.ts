@@ -6,15 +6,15 @@ import { checkOptions } from '../base/arguments.js';
 import { KemError, quote } from '../base/errors.js';
 import { BACKENDS, type Backend } from '../base/types.js';
 import { createKem } from './kem.js';
-import { KernelEngine } from './kernel-engine.js';
-import { Lender } from './lending.js';
+import { kernelEngine } from './kernel-engine.js';
 import { findScheme } from './lookup.js';
+import { createRecycler } from './recycling.js';
 import type { Family, SchemeDefinition } from './scheme.js';
 import type { Kem, LoadOptions, SchemeInfo } from './types.js';
 
 const LARGE_KEY_BYTES = 4096;
 
-/** A `Kem`'s kernel memory is never freed, so each is made once per host. */
+/** Loading a scheme twice on one host gives the same `Kem`. */
 const loaded = new WeakMap<Host, Map<string, Kem>>();
 
 /** Checks the options for loading a scheme, and gives the backend that they name, if any. */
@@ -39,10 +39,10 @@ export function readLoadOptions(
 function kemOn(host: Host, scheme: SchemeDefinition): Kem {
   const kems = loaded.get(host) ?? new Map<string, Kem>();
   // A single-use key frees its own buffer, and a large one would take too long to make again.
-  const lends = scheme.reusable && scheme.lengths.publicKey < LARGE_KEY_BYTES;
+  const recycles = scheme.reusable && scheme.lengths.publicKey < LARGE_KEY_BYTES;
   const kem =
     kems.get(scheme.name) ??
-    createKem(scheme, new KernelEngine(host, scheme), lends ? new Lender() : undefined);
+    createKem(scheme, kernelEngine(host, scheme), recycles ? createRecycler() : undefined);
   loaded.set(host, kems.set(scheme.name, kem));
   return kem;
 }

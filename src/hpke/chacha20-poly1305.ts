@@ -2,7 +2,7 @@
 import type { Host } from '../backends/host.js';
 import { equalBytes } from '../base/bytes.js';
 import { type Aead, TAG_BYTES } from '../base/platform/primitives.js';
-import { CHACHA20, POLY1305, SCRATCH_BYTES, scratchOf } from './kernels.js';
+import { CHACHA20, POLY1305 } from './kernels.js';
 
 /** Offsets in `cipher_io`, from native/hpke/kernels.c. */
 const COUNTER = 32;
@@ -13,7 +13,7 @@ const DATA = 128;
 
 const BLOCK_BYTES = 64;
 /** A whole number of the widest vector's batches of blocks. */
-const PIECE_BYTES = SCRATCH_BYTES - 8 * BLOCK_BYTES;
+const PIECE_BYTES = 248 * BLOCK_BYTES;
 
 /** Its methods are synchronous, and `seal` works in place. */
 export function chaCha20Poly1305(host: Host, bytes: Uint8Array): Aead {
@@ -27,21 +27,20 @@ export function chaCha20Poly1305(host: Host, bytes: Uint8Array): Aead {
     sealing: boolean,
     associated: Uint8Array = new Uint8Array(0),
   ): Uint8Array {
-    const region = scratchOf(host);
-    const io = region.view();
-    const call = (kernel: number, length: number) =>
-      host.hash(region.handle, kernel, DATA + length, 0);
-    function putNumber(at: number, size: number, value: number): void {
-      for (let i = 0, rest = value; i < size; i++, rest = Math.floor(rest / 256)) io[at + i] = rest;
-    }
-    function putPiece(source: Uint8Array, at: number): number {
-      const piece = source.subarray(at, at + PIECE_BYTES);
-      io.set(piece, DATA);
-      return piece.length;
-    }
+    const longest = Math.min(PIECE_BYTES, Math.max(32, associated.length, input.length));
+    return host.withScratch(DATA + longest, (io) => {
+      const call = (kernel: number, length: number) => host.hash(io, kernel, DATA + length, 0);
+      function putNumber(at: number, size: number, value: number): void {
+        for (let i = 0, rest = value; i < size; i++, rest = Math.floor(rest / 256))
+          io[at + i] = rest;
+      }
+      function putPiece(source: Uint8Array, at: number): number {
+        const piece = source.subarray(at, at + PIECE_BYTES);
+        io.set(piece, DATA);
+        return piece.length;
+      }
 
-    try {
-      io.fill(0, 0, DATA + 32).set(key);
+      io.set(key);
       io.set(nonce, NONCE);
       call(CHACHA20, 32);
       io.copyWithin(MAC_KEY, DATA, DATA + 32);
@@ -60,9 +59,7 @@ export function chaCha20Poly1305(host: Host, bytes: Uint8Array): Aead {
       putNumber(DATA + 8, 8, input.length);
       call(POLY1305, 16);
       return io.slice(TAG, TAG + TAG_BYTES);
-    } finally {
-      io.fill(0, 0, DATA + Math.max(32, associated.length, input.length));
-    }
+    });
   }
 
   return {

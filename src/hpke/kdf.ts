@@ -1,7 +1,9 @@
 // HPKE's labelled derivations and key schedules: draft-ietf-hpke-hpke, sections 4 and 5.
+
+import { hash, type Part } from '../backends/hash.js';
 import type { Host } from '../backends/host.js';
 import type { OwnedBytes } from '../base/types.js';
-import { hash, type Part, SHAKE256 } from './kernels.js';
+import { SHAKE256 } from './kernels.js';
 
 export const NONCE_BYTES = 12;
 export const MAX_UINT16 = 0xffff;

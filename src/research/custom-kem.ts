@@ -1,12 +1,12 @@
 import { loadHost } from '../backends/select.js';
 import { createKem } from '../core/kem.js';
+import { kernelEngine } from '../core/kernel-engine.js';
 import { readLoadOptions } from '../core/load.js';
 import type { Kem, LoadOptions } from '../core/types.js';
 import { families } from '../families/catalog.js';
 import type { CustomParameters } from '../families/parameters.js';
 import type { Form } from '../families/ring.js';
 import { customScheme } from './definition.js';
-import { transientEngine } from './transient-engine.js';
 
 /** What `analyze` takes. `form` is `'CCA'` by default, but the kind `frodo` has only `'CPA'`. */
 export type CustomKemParameters = CustomParameters & { readonly form?: Form | undefined };
@@ -28,5 +28,5 @@ export async function loadCustomKem(
   const [{ scalar }, simd] = families.find(([{ schemes }]) =>
     schemes.some(({ construction }) => construction === scheme.construction),
   ) as (typeof families)[number];
-  return createKem(scheme, transientEngine(await loadHost({ simd, scalar }, backend), scheme));
+  return createKem(scheme, kernelEngine(await loadHost({ simd, scalar }, backend), scheme));
 }

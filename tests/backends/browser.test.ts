@@ -55,6 +55,38 @@ describe.skipIf(!haveChromium)('in Chromium', () => {
     expect(digests).toEqual({ 'wasm-simd': digest, wasm: digest });
   });
 
+  test('a key refuses JSON, cloning, IndexedDB and messages, and still works', async () => {
+    const outcomes = await page.evaluate(async () => {
+      const kem = await window.loadKem('X-Wing');
+      const { publicKey, secretKey } = kem.generateKeyPair();
+      const request = indexedDB.open('keys');
+      request.onupgradeneeded = () => request.result.createObjectStore('keys');
+      await new Promise((resolve) => request.addEventListener('success', resolve));
+      const ways = [
+        JSON.stringify,
+        structuredClone,
+        (value) =>
+          request.result.transaction('keys', 'readwrite').objectStore('keys').put(value, 1),
+        (value) => new MessageChannel().port1.postMessage(value),
+        (value) => window.postMessage(value),
+      ];
+      const attempts = (key) =>
+        ways.map((way) => {
+          try {
+            way({ key });
+            return 'stored';
+          } catch (error) {
+            return error.name;
+          }
+        });
+      const keys = [secretKey, kem.importPublicKey(publicKey)];
+      return [...keys.map(attempts), ...keys.map((key) => attempts(key.export()))];
+    });
+    const refused = ['KemError', ...Array(4).fill('DataCloneError')];
+    const stored = Array(5).fill('stored');
+    expect(outcomes).toEqual([refused, refused, stored, stored]);
+  });
+
   test('SIMD is the default, and naming the addon is an error', async () => {
     const results = await page.evaluate(async () => [
       (await window.loadKem('JarJar')).backend,

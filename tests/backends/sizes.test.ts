@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { modulePath } from '../../scripts/lib/wasm-modules.js';
 import { wasmHostSync } from '../../src/backends/wasm.js';
-import { Operation, PARAMETER_WORDS } from '../../src/core/kernel-engine.js';
+import { Operation, PARAMETER_WORDS, setUp } from '../../src/core/kernel.js';
 import { families } from '../../src/families/catalog.js';
 
 /** `kem_sizes` follows the parameters and the layouts in a context, and starts with these. */
@@ -14,13 +14,11 @@ test.each(families.map(([family]) => family))(
   ({ name, schemes }) => {
     const module = new WebAssembly.Module(readFileSync(modulePath(name, 'simd')));
     const host = wasmHostSync('wasm-simd', module);
-    for (const { name, construction, parameters, lengths } of schemes) {
-      const context = host.allocate(host.contextBytes(construction));
-      const { buffer, byteOffset } = context.view();
-      new Uint16Array(buffer, byteOffset).set(parameters);
-      host.setup(context.handle, construction);
-      const words = new Uint32Array(buffer, byteOffset + SIZES_OFFSET);
-      expect(Object.fromEntries(SIZES.map((size, at) => [size, words[at]])), name).toEqual(lengths);
+    for (const scheme of schemes) {
+      const { context } = setUp(host, scheme);
+      const words = new Uint32Array(context.bytes.buffer, SIZES_OFFSET, SIZES.length);
+      const sizes = Object.fromEntries(SIZES.map((size, at) => [size, words[at]]));
+      expect(sizes, scheme.name).toEqual(scheme.lengths);
     }
   },
 );

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { TARGET_NAMES, TARGETS } from '../../scripts/lib/addon-targets.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
-import { Operation } from '../../src/core/kernel-engine.js';
+import { Operation } from '../../src/core/kernel.js';
 import { describeBuild, isEmulated, usesAvx512 } from './support/builds.js';
 import { experiments, shortened } from './support/experiments.js';
 import { hashExperiments } from './support/hashes.js';

@@ -6,7 +6,7 @@ import { keyGenerator } from 'lattice-kem/research';
 import { describe, expect, test } from 'vitest';
 import { wasmHost } from '../../src/backends/wasm.js';
 import { createKem } from '../../src/core/kem.js';
-import { KernelEngine } from '../../src/core/kernel-engine.js';
+import { kernelEngine } from '../../src/core/kernel-engine.js';
 import { experiments, withFlippedBit, withOversizedField } from './support/experiments.js';
 import { watchKernelMemory } from './support/memory-watch.js';
 import { plantedExperiments, plantedModule, plantedSubject } from './support/planted.js';
@@ -110,7 +110,7 @@ describe('planted faults', () => {
     const fields = ['publicKey', 'secretKey', 'ciphertext', 'sharedSecret', 'seed', 'coins'];
     const lengths = Object.fromEntries(fields.map((field) => [field, 32]));
     const traits = { name: fault, status: 'insecure', reusable: true, lengths };
-    return createKem(traits, new KernelEngine(host, plantedSubject(fault)));
+    return createKem(traits, kernelEngine(host, plantedSubject(fault)));
   }
 
   test('the stand-in passes while it commits none', async () => {

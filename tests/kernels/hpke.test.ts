@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { loadKem } from 'lattice-kem';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { modulePath } from '../../scripts/lib/wasm-modules.js';
+import { hash } from '../../src/backends/hash.js';
 import { createHost } from '../../src/backends/wasm-host.js';
 import { concatBytes } from '../../src/base/bytes.js';
 import { internalsOf } from '../../src/core/kem.js';
@@ -12,7 +13,7 @@ import { hex } from '../hpke/support.js';
 import { seededBytes } from '../support/random.js';
 import { testedBackends } from '../support/requirements.js';
 
-const { CHACHA20, HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, hash, POLY1305, scratchOf } = kernels;
+const { CHACHA20, HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, POLY1305 } = kernels;
 
 async function hostOf(backend) {
   if (!backend.startsWith('wasm'))
@@ -95,18 +96,18 @@ describe.each(testedBackends())('%s', (backend) => {
         hex(expected),
       );
       expect(hex(aead.open(nonce, expected, aad))).toBe(hex(plaintext));
-      expect(scratchOf(host).view().some(Boolean)).toBe(false);
+      expect(host.withScratch(16_384, (io) => io.some(Boolean))).toBe(false);
     });
   });
 
   test.each([HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, CHACHA20, POLY1305])(
     'kernel %i writes nothing past its lengths',
     (kernel) => {
-      const region = host.allocate(512);
       for (const length of range(300)) {
-        region.view().fill(0xa5);
-        host.hash(region.handle, kernel, length, 0);
-        expect(new Set(region.view().subarray(length))).toEqual(new Set([0xa5]));
+        host.withScratch(512, (io) => {
+          host.hash(io.fill(0xa5, 0, 512), kernel, length, 0);
+          expect(new Set(io.subarray(length, 512))).toEqual(new Set([0xa5]));
+        });
       }
     },
   );

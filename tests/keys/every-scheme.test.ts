@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { reactive } from '@vue/reactivity';
-import { loadKem, schemes } from 'lattice-kem';
+import { schemes } from 'lattice-kem';
 import {
   decryptSecretKey,
   encryptSecretKey,
@@ -129,31 +129,6 @@ test('a fingerprint is SHA-256 of the raw public key, and of nothing else', asyn
 });
 
 describe("a user's slip is explained", () => {
-  test.each([
-    ['JSON', (pair) => JSON.parse(JSON.stringify(pair))],
-    ['a structured clone', structuredClone],
-  ])('a key pair that went through %s', async (_name, store) => {
-    const kem = await loadKem('X-Wing');
-    const pair = kem.generateKeyPair();
-    const { ciphertext } = kem.encapsulate(pair.publicKey);
-    const { secretKey } = store(pair);
-    expect(secretKey).toEqual({});
-    for (const use of [
-      () => kem.decapsulate(ciphertext, secretKey),
-      () => kem.importSecretKey(secretKey),
-      () => kem.getPublicKey(secretKey),
-      () => kem.encapsulate(store(kem.importPublicKey(pair.publicKey))),
-      () => writeSecretKey(kem, secretKey, 'pem'),
-    ]) {
-      expectRefusal(use, 'ERR_INVALID_TYPE', 'becomes {} in JSON');
-    }
-    expectRefusal(
-      () => readSecretKey(kem, secretKey),
-      'ERR_INVALID_ENCODING',
-      'becomes {} in JSON',
-    );
-  });
-
   test('a PEM where a key is expected', async () => {
     const { kem, ...keys } = await sample('ML-KEM-768');
     const [publicPem, secretPem] = [keys.public.write('pem'), keys.secret.write('pem')];

@@ -6,7 +6,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { shippedFigures } from '../../src/analysis/e8-shipped.js';
 import { repetitionTail } from '../../src/analysis/repetition.js';
 import { createKem, internalsOf } from '../../src/core/kem.js';
-import { KernelEngine } from '../../src/core/kernel-engine.js';
+import { kernelEngine } from '../../src/core/kernel-engine.js';
 import { Construction } from '../../src/families/constructions.js';
 import { ringSet } from '../../src/families/ring.js';
 import { expectBits } from '../analysis/close.js';
@@ -65,7 +65,7 @@ describe('counted failures match the prediction', () => {
       ? repetitionTail(lattice).convolution
       : shippedFigures(lattice).saddlepoint;
     expectBits(
-      await countedLog2(createKem(scheme, new KernelEngine(host, scheme))),
+      await countedLog2(createKem(scheme, kernelEngine(host, scheme))),
       predicted.log2,
       0.5,
     );

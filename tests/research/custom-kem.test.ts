@@ -7,6 +7,7 @@ import { withX25519 } from 'lattice-kem/hybrid';
 import { loadCustomKem } from 'lattice-kem/research';
 import { describe, expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
+import { KEPT_BYTES } from '../../src/backends/wasm-host.js';
 import { internalsOf } from '../../src/core/kem.js';
 import { allGroups } from '../../src/families/catalog.js';
 import { thresholdWeights } from '../../src/families/frodo.js';
@@ -176,7 +177,6 @@ describe('a custom Kem', () => {
     const pair = first.generateKeyPair();
     const exported = pair.secretKey.export();
     const { host } = internalsOf(first).engine;
-    const probe = host.allocate(1);
     const sizes = [];
     const rings = admittedRings.filter(({ n }) => n === 256);
     for (let index = 0; index < 2000; index++) {
@@ -189,10 +189,10 @@ describe('a custom Kem', () => {
         t: 2 << (index % 4),
       };
       (await load(set, 'wasm-simd')).generateKeyPair();
-      sizes.push(probe.view().buffer.byteLength);
+      sizes.push(host.withScratch(1, ({ buffer }) => buffer.byteLength));
     }
     // Each set that was kept would take over 20 kB.
-    expect(sizes.at(-1) - sizes[200]).toBeLessThan(2 ** 19);
+    expect(sizes.at(-1)).toBeLessThan(KEPT_BYTES + 2 ** 20);
     expect(pair.secretKey.export()).toEqual(exported);
     expect(agrees(first, pair)).toBe(true);
   });

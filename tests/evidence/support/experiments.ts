@@ -1,5 +1,5 @@
 // The calls that every check makes. Their expected outcomes come from a WebAssembly module.
-import { Operation } from '../../../src/core/kernel-engine.js';
+import { Operation } from '../../../src/core/kernel.js';
 import { Construction } from '../../../src/families/constructions.js';
 import { seededBytes } from '../../support/random.js';
 import { isSlow, type Subject } from './subjects.js';

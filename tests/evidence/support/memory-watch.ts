@@ -1,7 +1,7 @@
 // Finds the memory that the package's kernels work in, by watching it load them.
 import { createHash } from 'node:crypto';
-import { Operation } from '../../../src/core/kernel-engine.js';
-import { TABLE_BYTES_AT } from './wasm-kernel.js';
+import { Operation } from '../../../src/core/kernel.js';
+import { CONSTRUCTION_AT, TABLE_BYTES_AT } from './wasm-kernel.js';
 
 type Kernels = Record<string, (...args: unknown[]) => unknown>;
 type Memory = WebAssembly.Memory | ArrayBufferLike;
@@ -21,13 +21,23 @@ function bytesOf(memory: Memory): Buffer {
 /** Must run before the first kernel loads. The patches last as long as the process. */
 export function watchKernelMemory(): MemoryWatch {
   const used = new Set<Memory>();
-  /** By address, each table as it was before any call could add a secret to it. */
+  /** By address, each table and context as it was before any call could add a secret to it. */
   const tables = new WeakMap<Memory, Map<number, Buffer>>();
 
   function noteTable([context, , , table]: unknown[], linear?: WebAssembly.Memory): void {
     const { buffer, byteOffset, length } = table as Uint8Array;
     const [memory, start] = linear ? [linear, table as number] : [buffer, byteOffset];
     const size = linear ? bytesOf(linear).readUInt32LE(Number(context) + TABLE_BYTES_AT) : length;
+    note(memory, start, size);
+  }
+
+  /** A module moves its contexts when it drops what it has kept. */
+  function noteContext(context: number, linear: WebAssembly.Memory, kernels: Kernels): void {
+    const construction = bytesOf(linear).readUInt32LE(context + CONSTRUCTION_AT);
+    note(linear, context, kernels.context_bytes?.(construction) as number);
+  }
+
+  function note(memory: Memory, start: number, size: number): void {
     const copy = Buffer.copyBytesFrom(bytesOf(memory), start, size);
     tables.set(memory, (tables.get(memory) ?? new Map()).set(start, copy));
   }
@@ -39,10 +49,9 @@ export function watchKernelMemory(): MemoryWatch {
         const operation = name === 'run' ? (args[2] as Operation) : Operation.Generate;
         if (linear) used.add(linear);
         for (const region of args.filter(ArrayBuffer.isView)) used.add(region.buffer);
+        if (linear && name === 'run') noteContext(args[0] as number, linear, kernels);
         if (operation > Operation.Precompute) noteTable(args, linear);
-        const result = kernels[name]?.(...args);
-        if (operation === Operation.Precompute) noteTable(args, linear);
-        return result;
+        return kernels[name]?.(...args);
       };
     return { ...kernels, run: wrap('run'), hash: wrap('hash') };
   }

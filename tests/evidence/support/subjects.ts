@@ -1,4 +1,4 @@
-import { PARAMETER_WORDS } from '../../../src/core/kernel-engine.js';
+import { PARAMETER_WORDS } from '../../../src/core/kernel.js';
 import type { SchemeDefinition } from '../../../src/core/scheme.js';
 import { allSchemes } from '../../../src/families/catalog.js';
 import { Construction } from '../../../src/families/constructions.js';

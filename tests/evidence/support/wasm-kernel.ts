@@ -4,7 +4,7 @@ import { MODULES } from '../../../scripts/lib/c-sources.js';
 import type { WasmVariant } from '../../../scripts/lib/compile.js';
 import { modulePath } from '../../../scripts/lib/wasm-modules.js';
 import { align } from '../../../src/backends/host.js';
-import { Operation } from '../../../src/core/kernel-engine.js';
+import { Operation } from '../../../src/core/kernel.js';
 import { encodeRow, PARAMETER_BYTES, type Subject } from './subjects.js';
 
 /** Stands for `kem_hash`, as in ../harness/harness.h. */
@@ -62,6 +62,10 @@ const SIZES = [
 /** Where a context states the size of a table. */
 export const TABLE_BYTES_AT =
   PARAMETER_BYTES + 4 * (LAYOUT.length * Operation.Precompute + LAYOUT.indexOf('tableBytes'));
+
+/** Where it names its construction. */
+export const CONSTRUCTION_AT =
+  PARAMETER_BYTES + 4 * (LAYOUT.length * Operation.Count + SIZES.length);
 
 const PAGE_BYTES = 65536;
 /** Room for the context and the I/O region. */

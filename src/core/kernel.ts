@@ -1,0 +1,116 @@
+// One scheme's C code on one host. The enum, the refusals and the layout here mirror native/api/.
+import type { Addressable, Host } from '../backends/host.js';
+import type { OwnedBytes } from '../base/types.js';
+import { Refusal } from './engine.js';
+import type { SchemeDefinition } from './scheme.js';
+
+export enum Operation {
+  Generate,
+  PreparePublic,
+  PrepareSecret,
+  ExportSecret,
+  Encapsulate,
+  EncapsulatePrepared,
+  Decapsulate,
+  ExportPublic,
+  Precompute,
+  GeneratePrecomputed,
+  EncapsulatePrecomputed,
+  DecapsulatePrecomputed,
+  Count,
+}
+
+const UNREDUCED = 'must have every coefficient below the modulus, got a larger one';
+const SMALL_ORDER = 'must hold an X25519 point of large order, got one of small order';
+const OFF_CURVE = 'must hold an uncompressed point on the curve, got other bytes';
+
+/** What each `kem_status` after `KEM_OK` refuses, and why. */
+const REFUSALS = [
+  ['publicKey', UNREDUCED],
+  ['secretKey', UNREDUCED],
+  ['secretKey', 'must hold the hash of its public key, got another'],
+  ['publicKey', SMALL_ORDER],
+  ['ciphertext', SMALL_ORDER],
+  ['publicKey', OFF_CURVE],
+  ['ciphertext', OFF_CURVE],
+  ['coins', 'must hold a scalar of the curve, got none'],
+] as const;
+
+export const PARAMETER_WORDS = 32;
+const WORDS_PER_LAYOUT = 8;
+
+/** One `kem_layout`: where an operation's arguments lie in the scratch space. */
+export type Layout = readonly [
+  firstInput: number,
+  secondInput: number,
+  firstOutput: number,
+  secondOutput: number,
+  firstOutputBytes: number,
+  secondOutputBytes: number,
+  end: number,
+  tableBytes: number,
+];
+
+/** What a kernel is told of a scheme. The name is for errors. */
+export type KernelRow = Pick<SchemeDefinition, 'name' | 'construction' | 'parameters'>;
+
+export interface Kernel {
+  readonly name: string;
+  readonly host: Host;
+  readonly context: Addressable;
+  readonly layouts: readonly Layout[];
+}
+
+/** Copies an operation's outputs before they are wiped. The first of them starts `at` this offset. */
+export type Reader<Result> = (io: OwnedBytes, at: number, layout: Layout) => Result;
+
+/** One operation on its inputs, and the way to read its outputs. */
+export type Call<Result> = readonly [
+  operation: Operation,
+  read: Reader<Result>,
+  first: Uint8Array,
+  second?: Uint8Array | undefined,
+  table?: Addressable | undefined,
+];
+
+export function setUp(host: Host, { name, construction, parameters }: KernelRow): Kernel {
+  const length = host.contextBytes(construction);
+  return host.withScratch(length, (context) => {
+    const words = new DataView(context.buffer, context.byteOffset);
+    parameters.forEach((word, index) => {
+      words.setUint16(2 * index, word, true);
+    });
+    host.setup(context, construction);
+    const layouts = Array.from({ length: Operation.Count }, (_, operation) =>
+      Array.from({ length: WORDS_PER_LAYOUT }, (_, index) =>
+        words.getUint32(2 * PARAMETER_WORDS + 4 * (WORDS_PER_LAYOUT * operation + index), true),
+      ),
+    ) as unknown as Layout[];
+    return { name, host, context: host.keep(context.subarray(0, length)), layouts };
+  });
+}
+
+export function refusal({ name }: Kernel, status: number): Refusal {
+  const [argument, problem] = REFUSALS[status - 1] as (typeof REFUSALS)[number];
+  const code = argument === 'ciphertext' ? 'ERR_INVALID_CIPHERTEXT' : 'ERR_INVALID_KEY';
+  return new Refusal(code, name, `${argument} ${problem}`);
+}
+
+/** Copies the inputs in, so that no kernel reads memory that a caller could change, and calls. */
+export function run<Result>(
+  kernel: Kernel,
+  [operation, read, first, second, table]: Call<Result>,
+): Result {
+  const { host, context } = kernel;
+  const layout = kernel.layouts[operation] as Layout;
+  // A table that is still to be made follows the arguments.
+  const made = table ? 0 : layout[7];
+  const use = (io: OwnedBytes): Result => {
+    io.set(first);
+    if (second) io.set(second, layout[1]);
+    const status = host.run(context, io, operation, made ? io.subarray(layout[6]) : table);
+    if (status) throw refusal(kernel, status);
+    return read(io, layout[2], layout);
+  };
+  return host.withScratch(layout[6] + made, use, [context, table]);
+}
