@@ -66,6 +66,14 @@ export interface SecretKey {
   [Symbol.dispose](): void;
 }
 
+/** What the `CryptoKey` types of the DOM, of Node and of `lattice-kem/webcrypto` have in common. */
+export interface CryptoKeyLike {
+  readonly type: string;
+  readonly extractable: boolean;
+  readonly algorithm: { readonly name: string };
+  readonly usages: readonly string[];
+}
+
 export interface KeyPair {
   publicKey: OwnedBytes;
   secretKey: SecretKey;

@@ -2,8 +2,9 @@
 
 import { requireBytes } from '../base/bytes.js';
 import type { Bytes, OwnedBytes } from '../base/types.js';
+import { innerKey } from '../core/crypto-key.js';
 import { requireKem } from '../core/kem.js';
-import type { Kem, PublicKey, SecretKey } from '../core/types.js';
+import type { CryptoKeyLike, Kem, PublicKey, SecretKey } from '../core/types.js';
 import { copyForSealing, steady } from './keys.js';
 import { CONTEXT_OPTIONS, copyOf, readSettings } from './options.js';
 import { setUp } from './setup.js';
@@ -29,13 +30,13 @@ class Turns {
 /** Encapsulates once, for any number of messages that the recipient opens in the same order. */
 export async function createSender(
   kem: Kem,
-  publicKey: Bytes | PublicKey,
+  publicKey: Bytes | PublicKey | CryptoKeyLike,
   options?: ContextOptions,
 ): Promise<Sender> {
   const settings = readSettings(requireKem(kem), CONTEXT_OPTIONS, options);
   let enc!: OwnedBytes;
   const keys = await setUp(kem, settings, true, () => {
-    const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
+    const { ciphertext, sharedSecret } = kem.encapsulate(innerKey(publicKey, 'public'));
     enc = ciphertext;
     return sharedSecret;
   });
@@ -55,12 +56,14 @@ export async function createSender(
 /** Answers a `createSender`. A wrong key or option passes here, and makes every `open` fail. */
 export async function createRecipient(
   kem: Kem,
-  secretKey: SecretKey,
+  secretKey: SecretKey | CryptoKeyLike,
   enc: Bytes,
   options?: ContextOptions,
 ): Promise<Recipient> {
   const settings = readSettings(requireKem(kem), CONTEXT_OPTIONS, options);
-  const keys = await setUp(kem, settings, true, () => kem.decapsulate(enc, secretKey));
+  const keys = await setUp(kem, settings, true, () =>
+    kem.decapsulate(enc, innerKey(secretKey, 'private')),
+  );
   const turns = new Turns();
   return Object.freeze<Recipient>({
     async open(ciphertext, aad) {

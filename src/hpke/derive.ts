@@ -8,7 +8,8 @@ import { kemIdOf } from './options.js';
 import type { HpkeOptions } from './types.js';
 
 /**
- * HPKE's DeriveKeyPair: the same pair from the same `ikm` in every implementation. `ikm` should be
+ * HPKE's DeriveKeyPair, as draft-ietf-hpke-pq defines it. Libraries that follow older drafts, such
+ * as `@hpke/core` and `ts-mls`, give another pair for the same `ikm`. `ikm` should be
  * `kem.lengths.seed` secret random bytes, or more; a password will not do.
  */
 export function deriveKeyPair(

@@ -3,8 +3,9 @@
 import { requireBytes } from '../base/bytes.js';
 import { KemError } from '../base/errors.js';
 import type { Bytes, OwnedBytes } from '../base/types.js';
+import { innerKey } from '../core/crypto-key.js';
 import { requireKem } from '../core/kem.js';
-import type { Kem, PublicKey, SecretKey } from '../core/types.js';
+import type { CryptoKeyLike, Kem, PublicKey, SecretKey } from '../core/types.js';
 import { authenticationFailed, copyForSealing, Keys, steady } from './keys.js';
 import { MESSAGE_OPTIONS, readSettings } from './options.js';
 import { setUp } from './setup.js';
@@ -20,7 +21,7 @@ import type { HpkeOptions } from './types.js';
  */
 export async function seal(
   kem: Kem,
-  publicKey: Bytes | PublicKey,
+  publicKey: Bytes | PublicKey | CryptoKeyLike,
   plaintext: Bytes | string,
   options?: HpkeOptions,
 ): Promise<OwnedBytes> {
@@ -29,7 +30,7 @@ export async function seal(
   let buffer!: OwnedBytes;
   const keys = await setUp(kem, settings, false, () => {
     buffer = copyForSealing(plaintext, encBytes);
-    const { ciphertext, sharedSecret } = kem.encapsulate(publicKey);
+    const { ciphertext, sharedSecret } = kem.encapsulate(innerKey(publicKey, 'public'));
     buffer.set(ciphertext);
     return sharedSecret;
   });
@@ -55,7 +56,7 @@ function decapsulate(kem: Kem, enc: Uint8Array, secretKey: SecretKey): Uint8Arra
 /** Decrypts what `seal` gave. Any other bytes fail with `ERR_AUTHENTICATION_FAILED`. */
 export async function open(
   kem: Kem,
-  secretKey: SecretKey,
+  secretKey: SecretKey | CryptoKeyLike,
   sealed: Bytes,
   options?: HpkeOptions,
 ): Promise<OwnedBytes> {
@@ -64,7 +65,7 @@ export async function open(
   let bytes!: Uint8Array;
   const pending = setUp(kem, settings, false, () => {
     bytes = requireBytes(sealed, 'sealed');
-    return decapsulate(kem, bytes.subarray(0, encBytes), secretKey);
+    return decapsulate(kem, bytes.subarray(0, encBytes), innerKey(secretKey, 'private'));
   });
   const ready = pending instanceof Keys;
   const body = steady(bytes.subarray(encBytes), settings, !ready);

@@ -20,7 +20,7 @@ function checkUse<Type extends KeyState['type']>(
   if (!facts) throw failure('NotSupportedError', `${nameOf(algorithm)} has no ${usage}`);
   // A DataError belongs to the import, which comes last.
   if (sharedObjection && sharedObjection.name !== 'DataError') throw sharedObjection;
-  if (facts !== state.facts) {
+  if (facts.name !== state.facts.name) {
     throw failure('InvalidAccessError', `The key is for ${state.facts.name}, not ${facts.name}`);
   }
   if (!state.usages.includes(usage)) {
@@ -30,14 +30,11 @@ function checkUse<Type extends KeyState['type']>(
 }
 
 function encapsulate(state: KeyState & { type: 'public' }): Encapsulation {
-  return failingAs('OperationError', () => {
-    state.imported ??= state.kem.importPublicKey(state.bytes);
-    return state.kem.encapsulate(state.imported);
-  });
+  return failingAs('OperationError', () => state.kem.encapsulate(state.key()));
 }
 
 function decapsulate(state: KeyState & { type: 'private' }, ciphertext: Uint8Array): OwnedBytes {
-  return failingAs('OperationError', () => state.kem.decapsulate(ciphertext, state.secretKey));
+  return failingAs('OperationError', () => state.kem.decapsulate(ciphertext, state.key()));
 }
 
 export function encapsulateBits(state: KeyState, [algorithm]: unknown[]): EncapsulatedBits {

@@ -1,6 +1,5 @@
 import { equalBytes } from '../base/bytes.js';
-import type { OwnedBytes } from '../base/types.js';
-import type { Kem } from '../core/types.js';
+import type { Kem, PublicKey } from '../core/types.js';
 import { writePkcs8, writeSpki } from '../keys/containers.js';
 import { type Scratch, withScratch } from '../keys/scratch.js';
 import type { KemFacts } from './algorithms.js';
@@ -9,7 +8,8 @@ import {
   createKey,
   type KeyState,
   type KeyType,
-  type Material,
+  privateMaterial,
+  publicMaterial,
 } from './crypto-key.js';
 import { readPkcs8, readSpki } from './der-formats.js';
 import { failingAs, failure } from './errors.js';
@@ -38,18 +38,27 @@ function readBinary(format: ModernKeyFormat, data: Uint8Array, { der, lengths }:
   return format === 'raw-seed' ? { seed: data } : { publicKey: data };
 }
 
-function materialOf(kem: Kem, { seed, publicKey, expanded }: Parts, scratch: Scratch): Material {
+/** To the draft, any 32 bytes are an X25519 key, and one of small order fails only when it is used. */
+function checkPublicKey(kem: Kem, bytes: Uint8Array): PublicKey | undefined {
+  try {
+    return kem.importPublicKey(bytes);
+  } catch (error) {
+    if ((error as Error).message.includes('small order')) return undefined;
+    throw error;
+  }
+}
+
+function materialOf(kem: Kem, { seed, publicKey, expanded }: Parts, scratch: Scratch) {
   if (!seed) {
-    const length = kem.lengths.publicKey;
-    if (publicKey?.length === length) return { type: 'public', bytes: publicKey.slice() };
-    throw failure('DataError', `The public key must be ${length} bytes, got ${publicKey?.length}`);
+    const bytes = (publicKey as Uint8Array).slice();
+    return publicMaterial(kem, bytes, checkPublicKey(kem, bytes));
   }
   const { secretKey, publicKey: derived } = kem.keyPairFromSeed(seed);
   if (
     (!publicKey || equalBytes(publicKey, derived)) &&
     (!expanded || equalBytes(expanded, scratch.adopt(secretKey.export())))
   ) {
-    return { type: 'private', secretKey };
+    return privateMaterial(kem, secretKey);
   }
   secretKey.destroy();
   throw failure('DataError', 'The seed does not give the key that is stored beside it');
@@ -82,14 +91,10 @@ export async function importKey(
     const material = failingAs('DataError', () =>
       withScratch((scratch) => materialOf(kem, readParts(scratch), scratch)),
     );
-    return createKey({ ...material, facts, kem, extractable, usages });
+    return createKey({ ...material, facts, extractable, usages });
   } finally {
     if (binary) data.fill(0);
   }
-}
-
-export function publicBytes(state: KeyState): OwnedBytes {
-  return state.type === 'public' ? state.bytes.slice() : state.kem.getPublicKey(state.secretKey);
 }
 
 export function exportKey(
@@ -102,15 +107,15 @@ export function exportKey(
     throw failure('InvalidAccessError', `The format ${format} is not for a ${type} key`);
   }
   return withScratch((scratch) => {
-    const seed = state.type === 'private' ? scratch.adopt(state.secretKey.exportSeed()) : undefined;
+    const seed = state.type === 'private' ? scratch.adopt(state.key().exportSeed()) : undefined;
     const { der } = facts;
-    if (der && format === 'spki') return writeSpki(der.oid, publicBytes(state)).buffer;
+    if (der && format === 'spki') return writeSpki(der.oid, state.publicBytes()).buffer;
     if (der && format === 'pkcs8') return writePkcs8(der, { seed }, scratch).buffer;
-    if (format !== 'jwk') return (seed?.slice() ?? publicBytes(state)).buffer;
+    if (format !== 'jwk') return (seed?.slice() ?? state.publicBytes()).buffer;
     return {
       kty: 'AKP',
       alg: facts.name,
-      pub: writeMember(publicBytes(state), scratch),
+      pub: writeMember(state.publicBytes(), scratch),
       ...(seed && { priv: writeMember(seed, scratch) }),
       key_ops: [...state.usages],
       ext: true,

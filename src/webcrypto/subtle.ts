@@ -1,7 +1,14 @@
 // Sends each call either to this library or to the platform.
 import { describeType } from '../base/errors.js';
 import { findAlgorithm, type KemFacts } from './algorithms.js';
-import { checkUsages, createKey, type KeyState, stateOf } from './crypto-key.js';
+import {
+  checkUsages,
+  createKey,
+  type KeyState,
+  privateMaterial,
+  publicMaterial,
+  stateOf,
+} from './crypto-key.js';
 import {
   decapsulateBits,
   decapsulateKey,
@@ -10,7 +17,7 @@ import {
 } from './encapsulation.js';
 import { failingAs, failure } from './errors.js';
 import { KEM_USAGES, mistyped, toFormat, toUsages } from './idl.js';
-import { exportKey, importKey, publicBytes } from './import-export.js';
+import { exportKey, importKey } from './import-export.js';
 import { callPlatform, platformFormat, platformSupports, sharedKeyObjection } from './platform.js';
 import type { ImportAlgorithm, ModernSubtleCrypto } from './types.js';
 import { unwrapKey, wrapKey } from './wrapping.js';
@@ -47,11 +54,15 @@ async function generateKey(facts: KemFacts, [, extractable, wanted]: unknown[]) 
   const usages = toUsages(wanted);
   checkUsages(usages, 'public', 'private');
   const kem = await facts.load();
-  const { publicKey: bytes, secretKey } = failingAs('OperationError', () => kem.generateKeyPair());
-  const common = { facts, kem, usages };
+  const { publicKey, secretKey } = failingAs('OperationError', () => kem.generateKeyPair());
   return {
-    publicKey: createKey({ ...common, type: 'public', bytes, extractable: true }),
-    privateKey: createKey({ ...common, type: 'private', secretKey, extractable: !!extractable }),
+    publicKey: createKey({ ...publicMaterial(kem, publicKey), facts, usages, extractable: true }),
+    privateKey: createKey({
+      ...privateMaterial(kem, secretKey),
+      facts,
+      usages,
+      extractable: !!extractable,
+    }),
   };
 }
 
@@ -60,8 +71,12 @@ function getPublicKey(state: KeyState, [, wanted]: unknown[]): CryptoKey {
   const usages = toUsages(wanted);
   if (type !== 'private') throw failure('InvalidAccessError', 'getPublicKey takes a private key');
   checkUsages(usages, 'public');
-  const bytes = publicBytes(state);
-  return createKey({ facts, kem, usages, type: 'public', bytes, extractable: true });
+  return createKey({
+    ...publicMaterial(kem, state.publicBytes()),
+    facts,
+    usages,
+    extractable: true,
+  });
 }
 
 /** For the four methods of encapsulation, which an older platform lacks even for its own keys. */

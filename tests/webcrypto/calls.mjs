@@ -152,6 +152,11 @@ async function rowsFor(subtle, name) {
       },
     ],
     ['import, a locked public key', () => read('raw-public', raw, [], false)],
+    [
+      'import, an unreduced key',
+      () => read('raw-public', edited(raw, 0, 0xff, 0xff), []),
+      'DataError',
+    ],
     ['import, a short seed', () => read('raw-seed', seed.slice(1), PRIVATE), 'DataError'],
     ['import, a short public key', () => read('raw-public', raw.slice(1), PUBLIC), 'DataError'],
     ['import, usages come before data', () => read('raw-public', seed, PRIVATE), 'SyntaxError'],
@@ -212,7 +217,6 @@ async function rowsFor(subtle, name) {
     ],
     ['bits, an AES key', () => subtle.encapsulateBits(name, aes), 'InvalidAccessError'],
     ['bits, no key', () => subtle.encapsulateBits(name, raw), 'TypeError'],
-    ['bits, an unreduced key', encapsulateTo(edited(raw, 0, 0xff, 0xff)), 'OperationError'],
 
     [
       'key',
@@ -290,7 +294,12 @@ async function rowsFor(subtle, name) {
     const point = new Uint8Array(32);
     return [
       ...rows,
-      ['a bad point in the key', encapsulateTo(edited(raw, -32, ...point)), 'OperationError'],
+      // Any 32 bytes are an X25519 key, and one of small order shows only in the result.
+      [
+        'a bad point in the key',
+        encapsulateTo(edited(raw, -32, ...point)),
+        name.endsWith('X25519') ? 'OperationError' : 'DataError',
+      ],
       [
         'a bad point in the ciphertext',
         () => decapsulated(edited(ciphertext, -32, ...point)),

@@ -21,8 +21,6 @@ function nodeDifferences(name) {
   return {
     'export, seed of a public key': 'NotSupportedError',
     'export, private key as public': 'NotSupportedError',
-    'bits, an unreduced key': 'DataError',
-    ...(/-P\d+$/.test(name) && { 'a bad point in the key': 'DataError' }),
     [`supports ["encapsulateKey","${name}"]`]: false,
     [`supports ["decapsulateKey","${name}"]`]: false,
   };
@@ -64,7 +62,7 @@ test('PKCS#8 with both forms must agree with itself, and one without the seed is
 test('a key shows no secret, cannot be cloned, and ignores changes to what it shows', async () => {
   const { privateKey } = await subtle.generateKey('ML-KEM-768', false, USAGES);
   expect(privateKey.constructor).toBe(CryptoKey);
-  expect(JSON.stringify(privateKey)).toBe('{}');
+  expect(() => JSON.stringify({ privateKey })).toThrow(/exportKey or wrapKey/);
   expect(inspect(privateKey, { depth: 9 })).toMatch(/^\D*ML-KEM-768\D*$/);
   expect(() => structuredClone({ privateKey })).toThrow(/could not be cloned/);
 
