@@ -6,9 +6,10 @@ import {
   readPublicKey,
   readSecretKey,
 } from '../entries/keys.js';
-import { identifyFile } from '../keys/identify.js';
+import { withScratch } from '../formats/scratch.js';
+import { identifyFound } from '../keys/identify.js';
 import { decryptPkcs8, findEncrypted } from '../keys/passphrase.js';
-import { LARGEST_INPUT } from '../keys/text.js';
+import { LARGEST_INPUT, scan } from '../keys/scan.js';
 import { nameOf, readUpTo } from './files.js';
 import { existingPassphrase } from './prompt.js';
 import { warn } from './report.js';
@@ -22,7 +23,7 @@ export interface KeyFile {
 }
 
 async function parse(bytes: Uint8Array): Promise<KeyFile> {
-  const file = identifyFile(bytes);
+  const file = withScratch((scratch) => identifyFound(scan(bytes, scratch)));
   const { format } = file;
   if (file.kind === 'encrypted') {
     const plain = await decryptPkcs8(

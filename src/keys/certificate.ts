@@ -1,12 +1,13 @@
 // The public key inside an X.509 certificate (RFC 5280).
 import type { Kem, PublicKey } from '../core/types.js';
+import { type Element, readElement, readFields } from '../formats/der.js';
+import { malformed } from '../formats/malformed.js';
+import { withScratch } from '../formats/scratch.js';
 import { requireStorable } from './algorithms.js';
-import { readSpki } from './containers.js';
-import { readFields } from './der.js';
-import { findKeys, type KeyInput } from './detect.js';
-import { type Found, malformed } from './found.js';
+import { keyIn } from './containers.js';
+import type { Found } from './found.js';
 import { publicKeyAmong } from './read.js';
-import { withScratch } from './scratch.js';
+import { type KeyInput, scan } from './scan.js';
 
 /** The tag of the signed part's first field, which a certificate of version 1 leaves out. */
 const VERSION = 0xa0;
@@ -15,13 +16,12 @@ const FIELDS_BEFORE_KEY = 5;
 
 /** Gives a certificate its key, and anything else back as it is. */
 export function openCertificate(found: Found): Found {
-  const [signed] = found.fields ?? [];
-  if (found.kind !== 'certificate' || !signed) return found;
-  const fields = readFields(signed);
-  const field = fields[FIELDS_BEFORE_KEY + (fields[0]?.tag === VERSION ? 1 : 0)];
-  const spki = field && readSpki(readFields(field));
-  if (!spki) throw malformed('a public key in the certificate', 'another field');
-  return { ...spki, kind: 'certificate', description: `a certificate with ${spki.description}` };
+  if (found.kind !== 'certificate' || !found.bytes) return found;
+  const fields = readFields(readFields(readElement(found.bytes))[0] as Element);
+  const spki = fields[FIELDS_BEFORE_KEY + (fields[0]?.tag === VERSION ? 1 : 0)];
+  if (!spki) throw malformed('a public key in the certificate', 'too few fields');
+  const { key, description } = keyIn(spki, 'public');
+  return { ...found, key, description: `a certificate with ${description}` };
 }
 
 /**
@@ -30,8 +30,7 @@ export function openCertificate(found: Found): Found {
  */
 export function readCertificateKey(kem: Kem, input: KeyInput): PublicKey {
   requireStorable(kem, 'der');
-  return withScratch((scratch) => {
-    const { found } = findKeys(input, scratch, 'certificate');
-    return publicKeyAmong(found.map(openCertificate), kem, 'certificate');
-  });
+  return withScratch((scratch) =>
+    publicKeyAmong(scan(input, scratch).map(openCertificate), kem, 'certificate'),
+  );
 }

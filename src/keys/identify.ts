@@ -1,23 +1,21 @@
 // Says what a key is, with no kernel.
-import { requireBytes } from '../base/bytes.js';
 import { KemError } from '../base/errors.js';
-import { requireSubtle } from '../base/platform/subtle.js';
-import type { Bytes } from '../base/types.js';
-import { publicStateOf } from '../core/key-objects.js';
 import { innerSchemeName } from '../core/lookup.js';
-import type { PublicKey, SchemeInfo } from '../core/types.js';
+import type { SchemeInfo } from '../core/types.js';
 import { allGroups, type KemName } from '../families/catalog.js';
+import { withScratch } from '../formats/scratch.js';
 import { isName, type KeyFormat } from './algorithms.js';
 import { openCertificate } from './certificate.js';
-import { findKeys, type KeyInput } from './detect.js';
 import type { Found, FoundKey, Role } from './found.js';
-import { withScratch } from './scratch.js';
-import { describe, partsOf } from './select.js';
+import { type KeyInput, scan } from './scan.js';
+import { describe, keyDamage, ofKind, partsOf } from './select.js';
 
 export interface KeyIdentity {
   scheme: KemName;
   kind: 'public' | 'secret';
   format: KeyFormat;
+  /** Only for a JWK that has another of its scheme's names, such as `HPKE-9`. */
+  alg?: string;
 }
 
 /** A file is as secret as the most secret thing in it. */
@@ -37,32 +35,31 @@ function schemeOf(key: FoundKey, known: readonly SchemeInfo[]): string | undefin
   return `X25519+${scheme.name}`;
 }
 
-type Choice = { kind: 'encrypted' } | { kind: Role | 'certificate'; scheme: KemName };
+type Choice =
+  | { kind: 'encrypted'; format: KeyFormat }
+  | (Omit<KeyIdentity, 'kind'> & { kind: Role | 'certificate' });
 
-function choose(found: readonly Found[]): Choice {
+/** As `identifyKey`, but certificates and encrypted keys are kinds of their own. */
+export function identifyFound(found: readonly Found[]): Choice {
   // From the groups, since the families would bring every WebAssembly module into a bundle.
   const known = allGroups().flatMap(({ sets }) => sets.flatMap(({ schemes }) => schemes));
   for (const kind of PRECEDENCE) {
-    const things = found.filter((thing) => thing.kind === kind).map(openCertificate);
-    if (things.length === 0) continue;
-    if (kind === 'encrypted') return { kind };
-    const names = new Set(things.flatMap(({ key }) => (key && schemeOf(key, known)) ?? []));
-    const [scheme] = names;
-    if (names.size === 1) return { scheme: scheme as KemName, kind };
-    if (scheme) {
+    const things = ofKind(found, kind).map(openCertificate);
+    if (kind === 'encrypted' && things[0]) return { kind, format: things[0].format as KeyFormat };
+    const choices = things.flatMap(({ key, format }) => {
+      const scheme = key && schemeOf(key, known);
+      return scheme ? [{ scheme, kind, format, ...(key.alg && { alg: key.alg }) }] : [];
+    });
+    if (choices.some(({ scheme }) => scheme !== choices[0]?.scheme)) {
       throw new KemError('ERR_INVALID_KEY', `Expected keys of one scheme, got ${describe(things)}`);
     }
+    if (choices[0]) return choices[0] as Choice;
   }
   const got = describe(found.map(openCertificate));
-  throw new KemError('ERR_INVALID_KEY', `Expected a key for a scheme of lattice-kem, got ${got}`);
-}
-
-/** As `identifyKey`, but certificates and encrypted keys are kinds of their own. */
-export function identifyFile(input: KeyInput): Choice & { format: KeyFormat } {
-  return withScratch((scratch) => {
-    const { format, found } = findKeys(input, scratch);
-    return { ...choose(found), format };
-  });
+  throw (
+    keyDamage(found) ??
+    new KemError('ERR_INVALID_KEY', `Expected a key for a scheme of lattice-kem, got ${got}`)
+  );
 }
 
 /**
@@ -70,21 +67,12 @@ export function identifyFile(input: KeyInput): Choice & { format: KeyFormat } {
  * kernel, so a reader may still find the key invalid.
  */
 export function identifyKey(input: KeyInput): KeyIdentity {
-  const file = identifyFile(input);
+  const file = withScratch((scratch) => identifyFound(scan(input, scratch)));
   if (file.kind === 'encrypted') {
     throw new KemError(
       'ERR_ENCRYPTED_KEY',
       'Expected a key that names its scheme, got an encrypted secret key, which hides it; decrypt it with decryptSecretKey',
     );
   }
-  const { scheme, kind, format } = file;
-  return { scheme, kind: kind === 'secret' ? kind : 'public', format };
-}
-
-/** SHA-256 of the raw public key, in lower-case hex: the same whatever file the key came in. */
-export async function fingerprint(publicKey: Bytes | PublicKey): Promise<string> {
-  const bytes = publicStateOf(publicKey)?.bytes ?? requireBytes(publicKey, 'publicKey');
-  const copy = new Uint8Array(bytes);
-  const digest = new Uint8Array(await requireSubtle('fingerprint').digest('SHA-256', copy));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return { ...file, kind: file.kind === 'secret' ? 'secret' : 'public' };
 }

@@ -1,57 +1,37 @@
-// JSON Web Keys of the type AKP, as Node and WebCrypto write them.
-import { describeType } from '../base/errors.js';
+// Finds JSON Web Keys in a text, however deep they lie in objects or in strings.
 import { usesOf } from '../families/uses.js';
+import { asString } from '../formats/ascii.js';
+import { readJwkMember } from '../formats/jwk.js';
+import { malformed } from '../formats/malformed.js';
+import type { Scratch } from '../formats/scratch.js';
 import { isName, schemeWhere, storesSeed } from './algorithms.js';
-import { decodeBase64, encodeBase64 } from './base64.js';
-import { type Found, foreignKey, foundKey, malformed, type Role } from './found.js';
-import type { Scratch } from './scratch.js';
-import { asString, squeeze, toAscii } from './text.js';
+import { damaged, type Found, type FoundKey, foreignKey, foundKey, type Role } from './found.js';
+import { QUOTE } from './squeeze.js';
+import { search, startsWith, toAscii, toBase64url } from './text.js';
 
-/** A JSON Web Key. `pub` and `priv` are unpadded base64url. */
-export type Jwk = {
-  kty: 'AKP';
-  /** The scheme's name, which for X-Wing is `MLKEM768-X25519`. */
-  alg: string;
-  pub: string;
-  /** Only in a secret key: the seed where the scheme keeps one, or else the exported key. */
-  priv?: string;
-};
-
-type Members = Readonly<Record<string, unknown>>;
-
-/** Reaches the keys of a JWK Set, `{ keys: [jwk] }`, and of a pair, `{ privateKey: jwk }`. */
-const DEEPEST_NESTING = 2;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 
 /** A member reaches a message only if it is a plain word, shorter than a key's 43 characters. */
 const ALGORITHM_NAME = /^[\w+-]{1,36}$/;
 
 /** Left behind when the last member is deleted by hand, as `priv` is to make a public key. */
-const TRAILING_COMMA = /,(?=\s*[}\]])/g;
+const TRAILING_COMMA = /,(?=[}\]])/g;
 
-export function isPlainData(value: unknown): value is Members {
-  return Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]';
-}
-
-function collect(value: unknown, depth: number): Members[] {
-  if (!isPlainData(value)) return [];
-  if ('kty' in value) return [value];
-  return depth === 0 ? [] : Object.values(value).flatMap((inner) => collect(inner, depth - 1));
-}
-
+/** Forgives the other alphabet and padding, which a JWK that was put together by hand may have. */
 function readMember(name: string, value: unknown, scratch: Scratch): Uint8Array {
-  const expected = `base64url in the JWK's "${name}"`;
-  if (typeof value !== 'string') throw malformed(expected, describeType(value));
-  const bytes = decodeBase64(squeeze(toAscii(value, scratch), scratch), scratch);
-  if (bytes) return bytes;
-  throw malformed(expected, 'text with characters lost, added or changed');
+  const text = typeof value === 'string' && toBase64url(toAscii(value, scratch), scratch);
+  return readJwkMember(name, text ? asString(text) : value, scratch);
 }
 
 function isShowable(name: unknown): name is string {
   return typeof name === 'string' && ALGORITHM_NAME.test(name);
 }
 
-/** Takes each member once, here, so that no getter runs later. */
-function readJwk({ kty, alg, crv, d, pub, priv }: Members, scratch: Scratch): Found {
+function readJwk(
+  { kty, alg, crv, d, pub, priv }: Record<string, unknown>,
+  scratch: Scratch,
+): Found {
   const role: Role = priv === undefined && d === undefined ? 'public' : 'secret';
   if (kty === 'oct') return { description: 'a symmetric key' };
   if (!isName(kty, 'AKP')) {
@@ -62,42 +42,69 @@ function readJwk({ kty, alg, crv, d, pub, priv }: Members, scratch: Scratch): Fo
   if (typeof alg !== 'string') return { description: 'a JWK without "alg"' };
 
   const standard = schemeWhere(({ jwkNames }) => jwkNames?.some((name) => isName(alg, name)));
-  const name = standard ?? alg.trim();
-  const found = foundKey(role, name, (scheme) => {
+  const name = standard ?? alg;
+  const read: FoundKey['read'] = (scheme) => {
     const publicKey = readMember('pub', pub, scratch);
     if (role === 'public') return { publicKey };
     const secret = readMember('priv', priv, scratch);
     return storesSeed(scheme) ? { publicKey, seed: secret } : { publicKey, expanded: secret };
-  });
+  };
+  const otherName = usesOf(name)
+    .jwkNames?.slice(1)
+    .find((other) => isName(alg, other));
+  const found = foundKey(role, { scheme: name, alg: otherName, read });
   return isShowable(name) ? found : { ...found, description: 'a JWK with an unknown "alg"' };
 }
 
-/** Reads a JWK or a collection of them. */
-export function readJwks(value: unknown, scratch: Scratch): Found[] {
-  return collect(value, DEEPEST_NESTING).map((jwk) => readJwk(jwk, scratch));
+interface JsonObject {
+  readonly start: number;
+  /** The code of its own quotes. Those that were escaped more often are inside its strings. */
+  readonly quote: number;
+  inString?: boolean;
+  isJwk?: boolean;
+  end?: number;
 }
 
-/** Parses the JSON in a text, with or without other text around it. Gives `undefined` if none. */
-export function parseJsonWithin(text: Uint8Array): object | undefined {
-  const whole = asString(text);
-  for (const json of [whole.slice(whole.indexOf('{'), whole.lastIndexOf('}') + 1), whole]) {
+/** Finds the outermost objects that have a member "kty", whether or not they are well formed. */
+function jwkObjects(codes: Uint8Array): JsonObject[] {
+  const open: JsonObject[] = [];
+  const closed: JsonObject[] = [];
+  const close = (end: number) => {
+    const object = open.pop() as JsonObject;
+    if (!object.isJwk) return;
+    while ((closed.at(-1)?.start ?? -1) > object.start) closed.pop();
+    closed.push({ ...object, end });
+  };
+  codes.forEach((code, at) => {
+    // An object ends at the latest with the string that holds it.
+    while (code >= QUOTE && (open.at(-1)?.quote ?? 0) > code) close(at);
+    const inner = open.at(-1);
+    const next = codes[at + 1] ?? 0;
+    if (code === inner?.quote) {
+      inner.inString = !inner.inString;
+      inner.isJwk ||= startsWith(codes, `kty${String.fromCharCode(code)}:`, at + 1);
+    } else if (code === OPEN_BRACE && (!inner?.inString || next > inner.quote)) {
+      if (next >= QUOTE || inner)
+        open.push({ start: at, quote: Math.max(next, inner?.quote ?? 0) });
+    } else if (code === CLOSE_BRACE && inner && !inner.inString) {
+      close(at + 1);
+    }
+  });
+  while (open.length > 0) close(codes.length);
+  return closed;
+}
+
+export function findJwks(codes: Uint8Array, scratch: Scratch): Found[] {
+  return jwkObjects(codes).map(({ start, end, quote }) => {
+    const object = codes.subarray(start, end);
+    const json = scratch.adopt(object.map((code) => (code === quote ? 0x22 : code || 0x20)));
+    object.fill(0);
     try {
-      const value: unknown = JSON.parse(json.replace(TRAILING_COMMA, ''));
-      if (isPlainData(value)) return value;
+      return readJwk(JSON.parse(asString(json).replace(TRAILING_COMMA, '')), scratch);
     } catch {
       // The parser's error is dropped, since its message quotes the input.
+      const role = search(json, '"priv') < 0 ? 'public' : 'secret';
+      return damaged(role, malformed('a JWK', 'text that is not valid JSON'));
     }
-  }
-  return undefined;
-}
-
-export function writeJwk(
-  scheme: string,
-  publicKey: Uint8Array,
-  secret: Uint8Array | undefined,
-  scratch: Scratch,
-): Jwk {
-  const alg = usesOf(scheme).jwkNames?.[0] ?? scheme;
-  const encode = (bytes: Uint8Array) => asString(encodeBase64(bytes, 'base64url', scratch));
-  return { kty: 'AKP', alg, pub: encode(publicKey), ...(secret && { priv: encode(secret) }) };
+  });
 }

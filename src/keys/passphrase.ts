@@ -7,10 +7,11 @@ import { requireSubtle } from '../base/platform/subtle.js';
 import type { OwnedBytes } from '../base/types.js';
 import { fillRandom } from '../core/random.js';
 import type { Kem, SecretKey } from '../core/types.js';
+import { malformed } from '../formats/malformed.js';
+import { writePem } from '../formats/pem.js';
+import { withScratch } from '../formats/scratch.js';
 import { requireStorable } from './algorithms.js';
 import { readContainer } from './containers.js';
-import { findKeys, type KeyInput } from './detect.js';
-import type { Found } from './found.js';
 import {
   BLOCK_BYTES,
   type Encrypted,
@@ -20,10 +21,9 @@ import {
   unsupported,
   writeEncrypted,
 } from './pbes2.js';
-import { writePem } from './pem.js';
 import { readSecretKey } from './read.js';
-import { withScratch } from './scratch.js';
-import { mismatch } from './select.js';
+import { type KeyInput, scan } from './scan.js';
+import { mismatch, ofKind } from './select.js';
 import { writeSecretKey } from './write.js';
 
 const SALT_BYTES = 16;
@@ -87,10 +87,17 @@ export async function encryptSecretKey(
   if (!passphrase) {
     throw new KemError('ERR_INVALID_OPTION', 'Expected a passphrase, got an empty string');
   }
+  // Every byte that a decoder could not read becomes U+FFFD, so many passphrases would be one.
+  if (passphrase.includes('\ufffd')) {
+    throw malformed(
+      'a passphrase that was read as UTF-8',
+      'one with U+FFFD in place of some bytes',
+    );
+  }
   const protection = { ...STRENGTH, salt: randomBytes(SALT_BYTES), iv: randomBytes(BLOCK_BYTES) };
   const plain = writeSecretKey(kem, key, 'der');
   try {
-    const cipherKey = await deriveKey(passphrase, protection);
+    const cipherKey = await deriveKey(passphrase.normalize('NFC'), protection);
     const sealed = await subtle().encrypt({ name: 'AES-CBC', iv: protection.iv }, cipherKey, plain);
     const der = writeEncrypted({ ...protection, sealed: new Uint8Array(sealed) });
     return withScratch((scratch) => writePem('ENCRYPTED PRIVATE KEY', der, scratch));
@@ -102,14 +109,11 @@ export async function encryptSecretKey(
 /** `scheme` is for a message. */
 export function findEncrypted(input: KeyInput, scheme: string): Encrypted {
   return withScratch((scratch) => {
-    const { found } = findKeys(input, scratch, 'encrypted');
-    const [first, ...others] = found.filter(({ kind }) => kind === 'encrypted');
-    if (!first) throw mismatch(found, scheme, 'encrypted');
-    if (!first.fields) throw unsupported("OpenSSL's traditional encryption");
-    const encrypted = readEncrypted(first.fields);
-    const isSame = ({ fields }: Found) =>
-      fields?.[1] && equalBytes(fields[1].content, encrypted.sealed);
-    if (others.every(isSame)) return encrypted;
+    const found = scan(input, scratch);
+    const [first, ...others] = ofKind(found, 'encrypted').map(({ bytes }) => bytes);
+    if (!found.some(({ kind }) => kind === 'encrypted')) throw mismatch(found, scheme, 'encrypted');
+    if (!first) throw unsupported("OpenSSL's traditional encryption");
+    if (others.every((other) => other && equalBytes(other, first))) return readEncrypted(first);
     throw new KemError(
       'ERR_INVALID_KEY',
       `Expected one encrypted secret key, got ${others.length + 1}; pass only the one to use`,
@@ -117,26 +121,32 @@ export function findEncrypted(input: KeyInput, scheme: string): Encrypted {
   });
 }
 
-/** Gives the PKCS#8 inside, for the caller to wipe. */
+/**
+ * Gives the PKCS#8 inside, for the caller to wipe. We write under the composed spelling of a
+ * passphrase, but other tools, and version 0.1, use whichever was typed.
+ */
 export async function decryptPkcs8(
   { sealed, ...protection }: Encrypted,
   passphrase: string,
 ): Promise<Uint8Array> {
-  const cipherKey = await deriveKey(passphrase, protection);
-  let plain: Uint8Array | undefined;
-  try {
-    const parameters = { name: 'AES-CBC', iv: protection.iv };
-    plain = new Uint8Array(await subtle().decrypt(parameters, cipherKey, sealed));
-    // CBC has no tag, and one wrong passphrase in 256 leaves good padding.
-    readContainer(plain);
-    return plain;
-  } catch {
-    plain?.fill(0);
-    throw new KemError(
-      'ERR_WRONG_PASSPHRASE',
-      'The passphrase is wrong, or the encrypted key is damaged',
-    );
+  const spellings = [passphrase.normalize('NFC'), passphrase, passphrase.normalize('NFD')];
+  for (const spelling of new Set(spellings)) {
+    const cipherKey = await deriveKey(spelling, protection);
+    let plain: Uint8Array | undefined;
+    try {
+      const parameters = { name: 'AES-CBC', iv: protection.iv };
+      plain = new Uint8Array(await subtle().decrypt(parameters, cipherKey, sealed));
+      // CBC has no tag, and one wrong passphrase in 256 leaves good padding.
+      readContainer(plain);
+      return plain;
+    } catch {
+      plain?.fill(0);
+    }
   }
+  throw new KemError(
+    'ERR_WRONG_PASSPHRASE',
+    'The passphrase is wrong, or the encrypted key is damaged',
+  );
 }
 
 /** Reads a secret key from encrypted PKCS#8, as PEM or DER. */

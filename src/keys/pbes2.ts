@@ -1,18 +1,19 @@
 // EncryptedPrivateKeyInfo (RFC 5958) under PBES2 with PBKDF2 and AES-CBC (RFC 8018).
 import { KemError } from '../base/errors.js';
 import type { OwnedBytes } from '../base/types.js';
-import { writeIdentifier } from './containers.js';
 import {
   type Element,
   hasTags,
   INTEGER,
   OCTET_STRING,
+  readElement,
   readFields,
-  readOid,
+  readIdentifier,
   SEQUENCE,
   writeElement,
-} from './der.js';
-import { malformed } from './found.js';
+  writeIdentifier,
+} from '../formats/der.js';
+import { malformed } from '../formats/malformed.js';
 
 export const BLOCK_BYTES = 16;
 
@@ -75,11 +76,6 @@ function fieldsOf(element: Element | undefined): Element[] {
   throw damaged();
 }
 
-function readIdentifier(element: Element | undefined): [string, Element | undefined] {
-  const [oid, parameters] = fieldsOf(element);
-  return [readOid(oid), parameters];
-}
-
 function readPositive({ content }: Element): number {
   const value = content.reduce((sum, byte) => 256 * sum + byte, 0);
   if (value > 0 && (content[0] as number) < 0x80) return value;
@@ -107,8 +103,8 @@ function readPbkdf2(identifier: Element | undefined, keyBytes: number) {
 }
 
 /** Copies what it returns. */
-export function readEncrypted(fields: readonly Element[]): Encrypted {
-  const [identifier, { content: ciphertext }] = fields as [Element, Element];
+export function readEncrypted(der: Uint8Array): Encrypted {
+  const [identifier, { content: ciphertext }] = readFields(readElement(der)) as [Element, Element];
   const [scheme, parameters] = readIdentifier(identifier);
   if (scheme !== PBES2) throw unsupported(`the older scheme ${scheme}`);
   const [derivation, encryption] = fieldsOf(parameters);

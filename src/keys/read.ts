@@ -2,10 +2,11 @@ import { equalBytes } from '../base/bytes.js';
 import { KemError } from '../base/errors.js';
 import { secretStateOf } from '../core/key-objects.js';
 import type { Kem, PublicKey, SecretKey } from '../core/types.js';
+import type { KeyParts } from '../formats/containers.js';
+import { type Scratch, withScratch } from '../formats/scratch.js';
 import { requireStorable } from './algorithms.js';
-import { findKeys, type KeyInput } from './detect.js';
-import type { Found, KeyParts, Kind } from './found.js';
-import { type Scratch, withScratch } from './scratch.js';
+import type { Found, Kind } from './found.js';
+import { type KeyInput, scan } from './scan.js';
 import { selectKey } from './select.js';
 
 /**
@@ -21,7 +22,7 @@ function decapsulatesFor(kem: Kem, key: SecretKey, publicKey: Uint8Array, scratc
 }
 
 /** Imports a secret key, after checking that all its parts belong together. */
-function importSecret(kem: Kem, parts: KeyParts, scratch: Scratch): SecretKey {
+export function importSecret(kem: Kem, parts: KeyParts, scratch: Scratch): SecretKey {
   const secretKey = kem.importSecretKey((parts.seed ?? parts.expanded) as Uint8Array);
   const refusal = (got: string) =>
     new KemError('ERR_INVALID_KEY', `Expected a consistent secret key for ${kem.name}, got ${got}`);
@@ -52,9 +53,7 @@ export function publicKeyAmong(found: readonly Found[], kem: Kem, wanted: Kind):
 /** Reads a public key from SPKI (PEM or DER), a JWK or an age recipient, whichever it is given. */
 export function readPublicKey(kem: Kem, input: KeyInput): PublicKey {
   const { lengths } = requireStorable(kem);
-  return withScratch((scratch) =>
-    publicKeyAmong(findKeys(input, scratch, 'public', lengths).found, kem, 'public'),
-  );
+  return withScratch((scratch) => publicKeyAmong(scan(input, scratch, lengths), kem, 'public'));
 }
 
 /** Reads a secret key from PKCS#8 (PEM or DER), a JWK or an age identity, whichever it is given. */
@@ -67,7 +66,7 @@ export function readSecretKey(kem: Kem, input: KeyInput): SecretKey {
       key.destroy();
       return bytes;
     };
-    const { found } = findKeys(input, scratch, 'secret', lengths);
+    const found = scan(input, scratch, lengths);
     return importSecret(kem, selectKey(found, kem, 'secret', identify), scratch);
   });
 }

@@ -2,8 +2,10 @@
 import { equalBytes } from '../base/bytes.js';
 import { KemError } from '../base/errors.js';
 import type { SchemeInfo } from '../core/types.js';
+import type { KeyParts } from '../formats/containers.js';
+import { malformed } from '../formats/malformed.js';
 import { isName } from './algorithms.js';
-import { type Found, type FoundKey, type KeyParts, type Kind, malformed } from './found.js';
+import { type Found, type FoundKey, type Kind, UNKNOWN_WORD } from './found.js';
 
 const MOST_THINGS_NAMED = 3;
 
@@ -16,7 +18,8 @@ const NOUNS: Readonly<Record<Kind, string>> = {
 
 /** Completes "got …". */
 export function describe(found: readonly Found[]): string {
-  const things = [...new Set(found.map(({ description }) => description))];
+  const known = found.filter((thing) => thing !== UNKNOWN_WORD);
+  const things = [...new Set((known[0] ? known : found).map(({ description }) => description))];
   const named = things.slice(0, MOST_THINGS_NAMED);
   if (things.length > named.length) named.push('more');
   return named.join(' and ');
@@ -37,10 +40,26 @@ function adviceOn(found: readonly Found[], scheme: string, wanted: Kind): string
   return '';
 }
 
+/** The things of one kind. Throws if any is damaged, since it may be the one that was meant. */
+export function ofKind(found: readonly Found[], wanted: Kind): Found[] {
+  const things = found.filter(({ kind }) => kind === wanted);
+  for (const { damage } of things) if (damage) throw damage;
+  return things;
+}
+
+/** When nothing fits, damage to a key is the likely cause. */
+export function keyDamage(found: readonly Found[]): KemError | undefined {
+  return found.find(({ damage, kind }) => damage && kind !== 'certificate' && kind !== 'encrypted')
+    ?.damage;
+}
+
 export function mismatch(found: readonly Found[], scheme: string, wanted: Kind): KemError {
-  return new KemError(
-    found.some(({ kind }) => kind === 'encrypted') ? 'ERR_ENCRYPTED_KEY' : 'ERR_INVALID_KEY',
-    `Expected ${wanted === 'encrypted' ? 'an' : 'a'} ${NOUNS[wanted]} for ${scheme}, got ${describe(found)}${adviceOn(found, scheme, wanted)}`,
+  return (
+    keyDamage(found) ??
+    new KemError(
+      found.some(({ kind }) => kind === 'encrypted') ? 'ERR_ENCRYPTED_KEY' : 'ERR_INVALID_KEY',
+      `Expected ${wanted === 'encrypted' ? 'an' : 'a'} ${NOUNS[wanted]} for ${scheme}, got ${describe(found)}${adviceOn(found, scheme, wanted)}`,
+    )
   );
 }
 
@@ -58,6 +77,13 @@ export function partsOf(key: FoundKey, scheme: SchemeInfo): KeyParts {
   return parts;
 }
 
+/** Every key of this scheme and kind. */
+export function keysOf(found: readonly Found[], scheme: SchemeInfo, wanted: Kind): KeyParts[] {
+  return ofKind(found, wanted).flatMap(({ key }) =>
+    key && isName(key.scheme, scheme.name) ? [partsOf(key, scheme)] : [],
+  );
+}
+
 /**
  * Gives the first key of this scheme and kind. Any others must be the same key, going by `identify`,
  * since nothing says which of two was meant.
@@ -68,9 +94,7 @@ export function selectKey(
   wanted: Kind,
   identify: (parts: KeyParts) => Uint8Array,
 ): KeyParts {
-  const keys = found.flatMap(({ kind, key }) =>
-    key && kind === wanted && isName(key.scheme, scheme.name) ? [partsOf(key, scheme)] : [],
-  );
+  const keys = keysOf(found, scheme, wanted);
   const [first, ...others] = keys;
   if (!first) throw mismatch(found, scheme.name, wanted);
   if (others.length === 0) return first;

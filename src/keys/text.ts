@@ -1,22 +1,8 @@
 // Text is kept as ASCII bytes, which can be wiped. Each test on a character has the same outcome
 // for all of base64, so the branches follow a file's layout and not its key.
-import { KemError } from '../base/errors.js';
-import type { Scratch } from './scratch.js';
-
-export const LARGEST_INPUT = 1 << 20;
-export const NEWLINE = 0x0a;
-const RETURN = 0x0d;
-const SPACE = 0x20;
-const BACKSLASH = 0x5c;
-
-export function checkSize(input: string | Uint8Array): void {
-  if (input.length <= LARGEST_INPUT) return;
-  const unit = typeof input === 'string' ? 'characters' : 'bytes';
-  throw new KemError(
-    'ERR_INPUT_TOO_LARGE',
-    `Expected a key file of at most 1 MB (${LARGEST_INPUT} ${unit}), got ${input.length} ${unit}`,
-  );
-}
+import { decodeBase64, unpaddedLength } from '../formats/base64.js';
+import { within } from '../formats/digits.js';
+import type { Scratch } from '../formats/scratch.js';
 
 /**
  * Keeps the ASCII characters but NUL. That disposes of byte-order marks, no-break and zero-width
@@ -24,7 +10,6 @@ export function checkSize(input: string | Uint8Array): void {
  * inside a key makes its length wrong.
  */
 export function toAscii(input: string | Uint8Array, scratch: Scratch): Uint8Array {
-  checkSize(input);
   const isString = typeof input === 'string';
   // In UTF-16, the lower half of a character such as U+7B22 must not pass for a quotation mark.
   const upper = isString ? -1 : input.subarray(0, 2).findIndex((byte) => !byte || byte === 0xfe);
@@ -37,39 +22,25 @@ export function toAscii(input: string | Uint8Array, scratch: Scratch): Uint8Arra
   return text.subarray(0, length);
 }
 
-/** Not by TextDecoder, which Jest's jsdom lacks. */
-export function asString(text: Uint8Array): string {
-  return text.reduce((result, code) => result + String.fromCharCode(code), '');
+export function isAlphanumeric(code: number): boolean {
+  return (within(code | 0x20, 0x61, 0x7a) | within(code, 0x30, 0x39)) !== 0;
 }
 
-/** Reads the escape whose backslashes end before `start`: its character, and its length. */
-function readEscape(text: Uint8Array, start: number): [number, number] {
-  const code = text[start] ?? SPACE;
-  const letter = String.fromCharCode(code);
-  if ('nrt'.includes(letter)) return [letter === 't' ? SPACE : NEWLINE, 1];
-  // Some JSON writers spell "+" and "=" this way.
-  const digits = letter === 'u' ? asString(text.subarray(start + 1, start + 5)) : '';
-  if (!/^[\da-f]{4}$/i.test(digits)) return [code, 1];
-  const unit = Number.parseInt(digits, 16);
-  return [unit < 0x80 ? unit : SPACE, 5];
+/** Whether the character is in either alphabet of base64. */
+export function isBase64(code: number): boolean {
+  const sign = within(code, 0x2b, 0x2b) | within(code, 0x2d, 0x2d) | within(code, 0x5f, 0x5f);
+  return (sign | within(code | 0x20, 0x61, 0x7a) | within(code, 0x2f, 0x39)) !== 0;
 }
 
-/** Undoes backslash escapes, however often they were applied, and drops white space. */
-export function squeeze(text: Uint8Array, scratch: Scratch, keepLines = false): Uint8Array {
-  const squeezed = scratch.allocate(text.length);
-  let length = 0;
-  for (let i = 0; i < text.length; ) {
-    let code = text[i++] as number;
-    if (code === BACKSLASH) {
-      while (text[i] === BACKSLASH) i++;
-      const [escaped, used] = readEscape(text, i);
-      code = escaped;
-      i += used;
-    }
-    if (code > SPACE) squeezed[length++] = code;
-    else if (keepLines && (code === NEWLINE || code === RETURN)) squeezed[length++] = NEWLINE;
-  }
-  return squeezed.subarray(0, length);
+/** Turns base64 of either alphabet, padded or not, into unpadded base64url. */
+export function toBase64url(text: Uint8Array, scratch: Scratch): Uint8Array {
+  const convert = (code: number) =>
+    code ^ (within(code, 0x2b, 0x2b) & (0x2b ^ 0x2d)) ^ (within(code, 0x2f, 0x2f) & (0x2f ^ 0x5f));
+  return scratch.adopt(text.subarray(0, unpaddedLength(text)).map(convert));
+}
+
+export function decodeAnyBase64(text: Uint8Array, scratch: Scratch): Uint8Array | undefined {
+  return decodeBase64(toBase64url(text, scratch), 'base64url', scratch);
 }
 
 export function startsWith(text: Uint8Array, word: string, start = 0): boolean {

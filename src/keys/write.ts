@@ -1,8 +1,13 @@
-import { describeType, KemError, quote, wrongType } from '../base/errors.js';
+import { checkChoice, checkOptions } from '../base/arguments.js';
+import { KemError, wrongType } from '../base/errors.js';
 import type { Bytes, OwnedBytes } from '../base/types.js';
 import { publicStateOf } from '../core/key-objects.js';
 import type { Kem, PublicKey, SecretKey } from '../core/types.js';
 import { usesOf } from '../families/uses.js';
+import { writePkcs8, writeSpki } from '../formats/containers.js';
+import { type Jwk, writeJwk } from '../formats/jwk.js';
+import { writePem } from '../formats/pem.js';
+import { withScratch } from '../formats/scratch.js';
 import { writeAge } from './age.js';
 import {
   type DerEncoding,
@@ -12,10 +17,6 @@ import {
   requireStorable,
   storesSeed,
 } from './algorithms.js';
-import { writePkcs8, writeSpki } from './containers.js';
-import { type Jwk, writeJwk } from './jwk.js';
-import { writePem } from './pem.js';
-import { withScratch } from './scratch.js';
 
 /** What each format gives. */
 interface Written {
@@ -25,23 +26,20 @@ interface Written {
   age: string;
 }
 
-export interface WriteSecretKeyOptions {
+export interface WriteKeyOptions {
+  /**
+   * Another of the scheme's names for a JWK, such as JOSE's `HPKE-9` for X-Wing. A JWK's thumbprint
+   * covers its `alg`, so pass the one that the key was read with.
+   */
+  alg?: string | undefined;
+}
+
+export interface WriteSecretKeyOptions extends WriteKeyOptions {
   /**
    * What an ML-KEM key's PKCS#8 holds. The default is `'seed'`, or `'expanded'` for a key without
    * one. Every other scheme and format has one form.
    */
   form?: 'seed' | 'expanded' | 'both' | undefined;
-}
-
-function checkChoice(label: string, value: unknown, choices: readonly string[]): void {
-  if (choices.includes(value as string)) return;
-  // A long string here is probably a key in the wrong place.
-  const got = typeof value === 'string' && value.length > 16 ? 'a long string' : quote(value);
-  const hint = value === 'passphrase' ? '; use encryptSecretKey' : '';
-  throw new KemError(
-    'ERR_INVALID_OPTION',
-    `Expected ${choices.map(quote).join(' or ')} as the ${label}, got ${got}${hint}`,
-  );
 }
 
 function checkFormat(kem: Kem, format: KeyFormat): void {
@@ -50,24 +48,19 @@ function checkFormat(kem: Kem, format: KeyFormat): void {
   else checkChoice('format', format, formatsOf(kem));
 }
 
-function requestedForm(options: WriteSecretKeyOptions | undefined): WriteSecretKeyOptions['form'] {
-  if (options === undefined) return undefined;
-  if (typeof options !== 'object' || options === null) {
-    throw new KemError(
-      'ERR_INVALID_TYPE',
-      `Expected options such as { form: 'both' }, got ${describeType(options)}`,
-    );
-  }
-  // Someone who passes node:crypto's `passphrase` must not get a plain key in silence.
-  for (const name of Object.keys(options)) checkChoice('option', name, ['form']);
-  const { form } = options;
-  if (form !== undefined) checkChoice('form', form, ['seed', 'expanded', 'both']);
-  return form;
+/** The `alg` to write in a JWK. */
+function algFor({ name }: Kem, format: KeyFormat, { alg }: WriteKeyOptions = {}): string {
+  const names = usesOf(name).jwkNames ?? [name];
+  if (alg === undefined) return names[0] as string;
+  checkChoice('format for the option alg', format, ['jwk']);
+  checkChoice('alg', alg, names);
+  return alg;
 }
 
 /** The form to write, unless there is a choice and none was made. */
 function formFor(kem: Kem, format: KeyFormat, options: WriteSecretKeyOptions | undefined) {
-  const requested = requestedForm(options);
+  const requested = options?.form;
+  if (requested !== undefined) checkChoice('form', requested, ['seed', 'expanded', 'both']);
   const hasChoice = usesOf(kem.name).der?.secret === 'choice';
   if (hasChoice && format !== 'jwk') return requested;
   const only = storesSeed(kem) ? 'seed' : 'expanded';
@@ -93,11 +86,14 @@ export function writePublicKey<Format extends KeyFormat>(
   kem: Kem,
   key: Bytes | PublicKey,
   format: Format,
+  options?: WriteKeyOptions,
 ): Written[Format] {
   checkFormat(kem, format);
+  checkOptions(options, ['alg']);
+  const alg = algFor(kem, format, options);
   const bytes = checkedPublicKey(kem, key);
   return withScratch((scratch) => {
-    if (format === 'jwk') return writeJwk(kem.name, bytes, undefined, scratch);
+    if (format === 'jwk') return writeJwk(alg, bytes, undefined, scratch);
     if (format === 'age') return writeAge('public', bytes, scratch);
     const der = writeSpki((usesOf(kem.name).der as DerEncoding).oid, bytes);
     return format === 'der' ? der : writePem('PUBLIC KEY', der, scratch);
@@ -112,6 +108,8 @@ export function writeSecretKey<Format extends KeyFormat>(
   options?: WriteSecretKeyOptions,
 ): Written[Format] {
   checkFormat(kem, format);
+  checkOptions(options, ['form', 'alg']);
+  const alg = algFor(kem, format, options);
   const form = formFor(kem, format, options);
   if (typeof key?.exportSeed !== 'function') {
     throw wrongType('The second argument', 'a SecretKey', key);
@@ -127,7 +125,7 @@ export function writeSecretKey<Format extends KeyFormat>(
       );
     }
     const expanded = seed && form !== 'both' ? undefined : scratch.adopt(key.export());
-    if (format === 'jwk') return writeJwk(kem.name, publicKey, seed ?? expanded, scratch);
+    if (format === 'jwk') return writeJwk(alg, publicKey, seed ?? expanded, scratch);
     if (format === 'age') return writeAge('secret', seed as Uint8Array, scratch);
     const der = writePkcs8(usesOf(kem.name).der as DerEncoding, { seed, expanded }, scratch);
     return format === 'der' ? der : writePem('PRIVATE KEY', scratch.adopt(der), scratch);

@@ -1,7 +1,15 @@
 // Reads `spki` and `pkcs8` as strictly as the draft does; lattice-kem/keys forgives more.
 import { equalBytes } from '../base/bytes.js';
-import { writeIdentifier, writeSpki } from '../keys/containers.js';
-import { hasTags, INTEGER, OCTET_STRING, readElement, readFields, SEQUENCE } from '../keys/der.js';
+import { writeSpki } from '../formats/containers.js';
+import {
+  hasTags,
+  INTEGER,
+  OCTET_STRING,
+  readElement,
+  readFields,
+  SEQUENCE,
+  writeIdentifier,
+} from '../formats/der.js';
 import { failure } from './errors.js';
 
 /** The context-specific tags of RFC 9935's seed, and of PKCS#8's attributes. */

@@ -1,7 +1,7 @@
 import { equalBytes } from '../base/bytes.js';
 import type { Kem, PublicKey } from '../core/types.js';
-import { writePkcs8, writeSpki } from '../keys/containers.js';
-import { type Scratch, withScratch } from '../keys/scratch.js';
+import { writePkcs8, writeSpki } from '../formats/containers.js';
+import { type Scratch, withScratch } from '../formats/scratch.js';
 import type { KemFacts } from './algorithms.js';
 import {
   checkUsages,

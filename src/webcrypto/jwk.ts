@@ -1,8 +1,8 @@
 // JSON Web Keys, as strictly as the draft reads them; lattice-kem/keys forgives more.
 import { asBytes } from '../base/bytes.js';
-import { decodeBase64, encodeBase64 } from '../keys/base64.js';
-import type { Scratch } from '../keys/scratch.js';
-import { asString } from '../keys/text.js';
+import { asString } from '../formats/ascii.js';
+import { decodeBase64, encodeBase64 } from '../formats/base64.js';
+import type { Scratch } from '../formats/scratch.js';
 import { failure } from './errors.js';
 import { isObject, mistyped, toList } from './idl.js';
 import type { ModernJsonWebKey } from './types.js';
@@ -48,7 +48,7 @@ export function readMember(jwk: ModernJsonWebKey, member: 'pub' | 'priv', scratc
   demand(text !== undefined, member, 'be present');
   // What is not ASCII becomes a byte that is not base64.
   const codes = Uint8Array.from(text, (letter) => Math.min(letter.charCodeAt(0), 0xff));
-  const bytes = decodeBase64(scratch.adopt(codes), scratch);
+  const bytes = decodeBase64(scratch.adopt(codes), 'base64url', scratch);
   demand(bytes, member, 'be base64url');
   return bytes;
 }

@@ -29,8 +29,8 @@ describe('age-encryption', () => {
   test('makes X25519 keys, which are named', async () => {
     const identity = await age.generateX25519Identity();
     const recipient = await age.identityToRecipient(identity);
-    expectRefusal(() => keys.secret.read(identity), 'ERR_INVALID_ENCODING', 'not post-quantum');
-    expectRefusal(() => keys.public.read(recipient), 'ERR_INVALID_ENCODING', 'not post-quantum');
+    expectRefusal(() => keys.secret.read(identity), 'ERR_INVALID_KEY', 'not post-quantum');
+    expectRefusal(() => keys.public.read(recipient), 'ERR_INVALID_KEY', 'not post-quantum');
   });
 });
 

@@ -13,6 +13,7 @@ import {
 } from 'lattice-kem/keys';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import {
+  certificate,
   encrypted,
   expectRefusal,
   expectRejection,
@@ -128,6 +129,32 @@ test('a fingerprint is SHA-256 of the raw public key, and of nothing else', asyn
   await expectRejection(fingerprint(keys.public.write('pem')), 'ERR_INVALID_TYPE', 'readPublicKey');
 });
 
+test.each(['ML-KEM-512', 'X-Wing', 'FrodoKEM-976-AES'])(
+  'a file or a seed of %s has no fingerprint',
+  async (name) => {
+    const keys = await sample(name);
+    const text = keys.public.write('pem');
+    const spki = keys.public.write('der');
+    for (const file of [
+      Buffer.from(text),
+      Buffer.from(`\ufeff公钥\n${text}`, 'utf16le'),
+      Buffer.from(JSON.stringify(keys.public.write('jwk'))),
+      Buffer.from(hex(keys.publicKey)),
+      Buffer.from(keys.secret.write('pem')),
+      spki,
+      Buffer.concat([spki, Buffer.from('\n')]),
+      certificate(spki),
+      keys.secret.write('der'),
+    ]) {
+      await expectRejection(fingerprint(file), 'ERR_INVALID_ENCODING', 'readPublicKey');
+    }
+    for (const length of [0, 32, 64]) {
+      const seed = keys.publicKey.subarray(0, length);
+      await expectRejection(fingerprint(seed), 'ERR_INVALID_ENCODING', `only ${length} bytes`);
+    }
+  },
+);
+
 describe("a user's slip is explained", () => {
   test('a PEM where a key is expected', async () => {
     const { kem, ...keys } = await sample('ML-KEM-768');
@@ -171,6 +198,8 @@ test("a caller's getters run once, and its array methods never", async () => {
     return target[name];
   };
   keys.secret.read(new Proxy(keys.secret.write('jwk'), { get }));
+  expect(reads).toEqual([...new Set(reads)]);
+  reads.length = 0;
   writeSecretKey(keys.kem, keys.secretKey, 'pem', new Proxy({ form: 'both' }, { get }));
   expect(reads).toEqual([...new Set(reads)]);
 

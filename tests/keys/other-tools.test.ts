@@ -72,13 +72,16 @@ test.each([
   ['X-Wing', ['HPKE-9', 'HPKE-9-KE']],
   ['MLKEM768-P256', ['HPKE-8', 'HPKE-8-KE']],
   ['MLKEM1024-P384', ['HPKE-10', 'HPKE-10-KE']],
-])('a JWK for %s is read under the names %j', async (scheme, names) => {
+])('a JWK for %s is read and written again under the names %j', async (scheme, names) => {
   const keys = await sample(scheme);
   for (const kind of ['public', 'secret']) {
     for (const alg of names) {
       const jwk = { ...keys[kind].write('jwk'), alg };
       expect(hex(keys[kind].read(jwk).export())).toBe(hex(keys[kind].bytes));
-      expect(identifyKey(jwk)).toEqual({ scheme, kind, format: 'jwk' });
+      expect(identifyKey(jwk)).toEqual({ scheme, kind, format: 'jwk', alg });
+      const write = kind === 'public' ? writePublicKey : writeSecretKey;
+      const options = { alg: identifyKey(jwk).alg };
+      expect(write(keys.kem, keys[kind].read(jwk), 'jwk', options)).toEqual(jwk);
     }
   }
 });

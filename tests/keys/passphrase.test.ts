@@ -41,16 +41,29 @@ test('each file has its own salt and IV, and 600,000 rounds of SHA-256 before AE
   expectRefusal(() => identifyKey(files[0]), 'ERR_ENCRYPTED_KEY', 'decryptSecretKey');
 });
 
+test('a file opens under either spelling of its passphrase, whichever locked it', async () => {
+  const spellings = ['caf\u00e9 \ud55c', 'cafe\u0301 \u1112\u1161\u11ab'];
+  const mixed = 'caf\u00e9 \u1112\u1161\u11ab';
+  for (const locking of [...spellings, mixed]) {
+    for (const opening of locking === mixed ? [mixed] : [...spellings, mixed]) {
+      const key = await decrypt(encrypted(plain, {}, locking), opening);
+      expect(hex(key.exportSeed())).toBe(hex(seed));
+    }
+  }
+});
+
 const newest = findTool(NEWEST_NODE);
 
 test.skipIf(!have(`Node ${NEWEST_NODE.version}`, newest))(
   'keys pass both ways with Node 26',
   async () => {
-    const passphrase = 'pässwörd 🔑';
+    // Node does not normalise, so it opens the file only if we composed the passphrase.
+    const passphrase = 'p\u00e4ssw\u00f6rd 🔑';
     const program = `const [key, passphrase] = JSON.parse(fs.readFileSync(0));
     const options = { type: 'pkcs8', format: 'pem', cipher: 'aes-128-cbc', passphrase: 'other' };
     crypto.createPrivateKey({ key, passphrase }).export(options)`;
-    const input = JSON.stringify([await encryptSecretKey(kem, secretKey, passphrase), passphrase]);
+    const ours = await encryptSecretKey(kem, secretKey, passphrase.normalize('NFD'));
+    const input = JSON.stringify([ours, passphrase]);
     const theirs = execFileSync(
       newest,
       ['--print', `const crypto = require('node:crypto'); ${program}`],
@@ -153,6 +166,7 @@ test('a wrong file, scheme or passphrase argument is refused', async () => {
     [() => encryptSecretKey(kem, secretKey), 'ERR_INVALID_TYPE', 'got undefined'],
     [() => encryptSecretKey(kem, secretKey, ''), 'ERR_INVALID_OPTION', 'empty'],
     [() => encryptSecretKey(kem, secretKey, '\ud800'), 'ERR_INVALID_ENCODING', 'surrogate'],
+    [() => encryptSecretKey(kem, secretKey, 'a\ufffd'), 'ERR_INVALID_ENCODING', 'read as UTF-8'],
     [() => encryptSecretKey(frodo.kem, frodo.secretKey, 'a'), 'ERR_UNSUPPORTED_SCHEME', '"jwk"'],
   ]) {
     await expectRejection(attempt(), code, words);

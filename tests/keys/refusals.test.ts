@@ -92,6 +92,10 @@ describe('the wrong key is named', () => {
     wrongKey('public', der(0x30, signed, der(0x30), '030100'), 'a certificate request');
   });
 
+  test('an SSH key', () => {
+    wrongKey('public', `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${'x'.repeat(43)} me@host`, 'for SSH');
+  });
+
   test('a PKCS#12 archive', () => {
     wrongKey('secret', der(0x30, '020103', der(0x30), der(0x30)), 'a PKCS#12 archive');
   });
@@ -210,8 +214,8 @@ describe('damage is described', () => {
     const [first, second] = [keys, other].map(({ secret }) =>
       Buffer.from(secret.write('der')).toString('base64'),
     );
-    malformed('secret', `${first}\n${second}`, 'no key in it');
-    malformed('secret', `NEW=${first}\nOLD=${second}`, 'no key in it');
+    wrongKey('secret', `${first}\n${second}`, 'not all the same');
+    wrongKey('secret', `NEW=${first}\nOLD=${second}`, 'not all the same');
   });
 
   test('in a JWK', () => {
@@ -221,7 +225,7 @@ describe('damage is described', () => {
       [{ ...jwk, priv: 7 }, '"priv", got a number'],
       [{ ...jwk, priv: `*${jwk.priv}` }, 'characters lost, added or changed'],
       [{ ...jwk, priv: Buffer.from(keys.secret.bytes).toString('base64url') }, 'got 2400'],
-      [{ keys: [] }, 'no "kty" member'],
+      [{ keys: [] }, 'a JWK has a "kty" member'],
       [JSON.stringify(jwk).replace('"priv":"', '"priv":'), 'not valid JSON'],
     ]) {
       malformed('secret', input, words);
@@ -242,7 +246,6 @@ describe('input that is no key file', () => {
     ['', 'empty input'],
     [Buffer.from('\ufeff\r\n'), 'empty input'],
     ['./keys/server.pem', 'a file name'],
-    ['ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI user@host', 'an SSH key'],
     ['<html>Not found</html>', 'text with no key in it'],
     [Uint8Array.of(1, 2, 3), '3 bytes of other binary data'],
   ])('%j is described', (input, words) => malformed('secret', input, words));
@@ -266,7 +269,7 @@ describe('the size limit', () => {
     expect(hex(keys.secret.read(padded).export())).toBe(hex(keys.secret.bytes));
     const jwk = { ...keys.secret.write('jwk'), pub: 'A'.repeat(LIMIT + 1) };
     for (const input of [` ${padded}`, Buffer.from(` ${padded}`), jwk]) {
-      refuser('ERR_INPUT_TOO_LARGE')('secret', input, `got ${LIMIT + 1}`);
+      refuser('ERR_INPUT_TOO_LARGE')('secret', input, input === jwk ? '1 MB' : `got ${LIMIT + 1}`);
     }
   });
 

@@ -60,9 +60,9 @@ export function certificate(spki, version = 3) {
 export const PASSPHRASE = 'correct horse';
 
 /** PKCS#8 under one round of PBES2. `claims` replaces parts of what the file says of itself. */
-export function encrypted(pkcs8, claims = {}) {
+export function encrypted(pkcs8, claims = {}, passphrase = PASSPHRASE) {
   const [salt, iv] = [Buffer.alloc(8, 1), Buffer.alloc(16, 2)];
-  const cipher = createCipheriv('aes-256-cbc', pbkdf2Sync(PASSPHRASE, salt, 1, 32, 'sha256'), iv);
+  const cipher = createCipheriv('aes-256-cbc', pbkdf2Sync(passphrase, salt, 1, 32, 'sha256'), iv);
   const { rounds = '01', length = '', hmac = '2a864886f70d0209', ivField = iv } = claims;
   const body = claims.body ?? Buffer.concat([cipher.update(pkcs8), cipher.final()]);
   const named = (oid, parameters) => der(0x30, der(0x06, oid), parameters);

@@ -42,13 +42,16 @@ test('a wrong key, format or form is refused', async () => {
     [() => writePublicKey(kem, secret.bytes, 'pem'), 'ERR_INVALID_LENGTH', 'got 2400'],
     [() => writePublicKey(kem, unreduced, 'pem'), 'ERR_INVALID_KEY', 'modulus'],
     [() => writeSecretKey(kem, seed, 'pem'), 'ERR_INVALID_TYPE', 'must be a SecretKey'],
-    [() => writeSecretKey(kem, secretKey, 'pem', 'both'), 'ERR_INVALID_TYPE', "{ form: 'both' }"],
-    [
-      () => secret.write(),
-      'ERR_INVALID_OPTION',
-      '"pem" or "der" or "jwk" as the format, got undefined',
-    ],
+    [() => writeSecretKey(kem, secretKey, 'pem', 'both'), 'ERR_INVALID_TYPE', 'a plain object'],
+    [() => secret.write(), 'ERR_INVALID_OPTION', 'one of pem, der, jwk, got undefined'],
     [() => secret.write(hex(seed)), 'ERR_INVALID_OPTION', 'got a long string'],
+    [
+      () => writeSecretKey(kem, secretKey, 'jwk', { alg: 'HPKE-9' }),
+      'ERR_INVALID_OPTION',
+      'HPKE-12',
+    ],
+    [() => writeSecretKey(kem, secretKey, 'pem', { alg: 'HPKE-12' }), 'ERR_INVALID_OPTION', 'jwk'],
+    [() => writeSecretKey(kem, secretKey, 'pem', Promise.resolve()), 'ERR_INVALID_TYPE', 'await'],
     [() => secret.write('pem', 'raw'), 'ERR_INVALID_OPTION', 'got "raw"'],
     [() => secret.write('jwk', 'both'), 'ERR_INVALID_OPTION', 'the only one for a JWK'],
   ]) {
@@ -61,7 +64,7 @@ test('a wrong key, format or form is refused', async () => {
 test('a request for encryption is refused, not ignored', async () => {
   const { kem, secretKey } = await sample('ML-KEM-768');
   const attempt = () => writeSecretKey(kem, secretKey, 'pem', { passphrase: 'test' });
-  expectRefusal(attempt, 'ERR_INVALID_OPTION', 'got "passphrase"');
+  expectRefusal(attempt, 'ERR_INVALID_OPTION', 'Unknown option "passphrase"');
 });
 
 test('X-Wing has only the seed form', async () => {

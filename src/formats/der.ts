@@ -1,7 +1,7 @@
 // As much of DER (ITU-T X.690) as key files use. Only tags and lengths steer the code.
 import { concatBytes } from '../base/bytes.js';
 import type { OwnedBytes } from '../base/types.js';
-import { malformed } from './found.js';
+import { malformed } from './malformed.js';
 
 export const INTEGER = 0x02;
 export const BIT_STRING = 0x03;
@@ -64,9 +64,10 @@ export function hasTags(fields: readonly Element[], ...tags: number[]): boolean 
   return fields.length === tags.length && fields.every(({ tag }, index) => tag === tags[index]);
 }
 
+const damaged = () => malformed('an algorithm identifier', 'a damaged one');
+
 /** Gives the dotted form. */
-export function readOid(element: Element | undefined): string {
-  const damaged = () => malformed('an algorithm identifier', 'a damaged one');
+function readOid(element: Element | undefined): string {
   if (element?.tag !== OBJECT_IDENTIFIER || element.content.length > LONGEST_OID) throw damaged();
   const arcs: bigint[] = [];
   let arc = 0n;
@@ -83,6 +84,13 @@ export function readOid(element: Element | undefined): string {
   return [top, joined - 40n * top, ...rest].join('.');
 }
 
+/** Reads an AlgorithmIdentifier: its OID in dotted form, and its parameters if it has any. */
+export function readIdentifier(element: Element | undefined): [string, Element | undefined] {
+  const [oid, parameters, extra] = element ? readFields(element) : [];
+  if (extra) throw damaged();
+  return [readOid(oid), parameters];
+}
+
 /** The content must be shorter than 2^16 bytes. */
 export function writeElement(tag: number, ...content: Uint8Array[]): OwnedBytes {
   const length = content.reduce((sum, part) => sum + part.length, 0);
@@ -90,7 +98,7 @@ export function writeElement(tag: number, ...content: Uint8Array[]): OwnedBytes 
   return concatBytes(Uint8Array.of(tag, ...(length < 0x80 ? [length] : longForm)), ...content);
 }
 
-export function writeOid(dotted: string): OwnedBytes {
+function writeOid(dotted: string): OwnedBytes {
   const [top = 0, second = 0, ...rest] = dotted.split('.').map(Number);
   const content = [40 * top + second, ...rest].flatMap((arc) => {
     const digits = [arc & 0x7f];
@@ -98,4 +106,8 @@ export function writeOid(dotted: string): OwnedBytes {
     return digits;
   });
   return writeElement(OBJECT_IDENTIFIER, Uint8Array.from(content));
+}
+
+export function writeIdentifier(oid: string, ...parameters: Uint8Array[]): Uint8Array {
+  return writeElement(SEQUENCE, writeOid(oid), ...parameters);
 }
