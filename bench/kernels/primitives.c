@@ -49,9 +49,16 @@ UNIT(chacha20_4096, { chacha20_stream(w->out, sizeof w->out, w->key, i); })
 
 /* Both sides of an exchange: two fixed-base multiplications and two ladders. */
 UNIT(x25519_exchange, {
-  x25519_public_key(&w->base, w->point, w->key);
-  x25519_ephemeral(&w->base, w->out, w->out + X25519_BYTES, w->key, w->point);
-  x25519_shared_secret(w->out + X25519_BYTES, w->key, w->out);
+  uint8_t *shared = w->out + X25519_BYTES;
+  x25519_job jobs[4] = {
+      {.scalar = w->key, .table = &w->base, .result = w->point},
+      {.scalar = w->key, .table = &w->base, .result = w->out},
+      {.scalar = w->key, .point = w->point, .result = shared},
+      {.scalar = w->key, .point = w->out, .result = shared},
+  };
+  x25519_run(jobs, 1);
+  x25519_run(jobs + 1, 2);
+  x25519_run(jobs + 3, 1);
 })
 
 /* The rest are for one strip, 8 rows of the public matrix. */

@@ -9,7 +9,7 @@
 
 /* `state` names the registers that the system must save, as bits of XCR0. */
 INLINE bool processor_has(unsigned extended_features, unsigned state) {
-  const unsigned basic = bit_OSXSAVE | bit_AVX | bit_AES | bit_POPCNT;
+  const unsigned basic = bit_OSXSAVE | bit_AVX | bit_FMA | bit_AES | bit_POPCNT;
   unsigned a, b, c, d;
   if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basic) != basic) {
     return false;

@@ -1,114 +1,90 @@
 #include "field.h"
+#include "arithmetic.h"
 #include "curve/inverse.h"
-#include "products.h"
 
-NOINLINE void quad_multiply(quad *out, const quad *a, const quad *b) {
-  quad_products products;
-  quad_multiply_lanes(&products, a, b, ALL_PRODUCTS);
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    out->limb[i] = product_limb(&products, i);
-  }
+NOINLINE void field_prepare_small(field_factor *out, uint32_t value) {
+  field_element small;
+  field_set_small(&small, value);
+  field_prepare(out, &small);
 }
 
-NOINLINE void quad_add_subtract(quad *sum, quad *difference, const quad *a, const quad *b) {
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    limbs x = a->limb[i], y = b->limb[i];
-    sum->limb[i] = x + y;
-    difference->limb[i] = x + twice_p(i) - y;
-  }
+NOINLINE void field_product(field_factor *out, const field_factor *a, const field_factor *b) {
+  field_element product;
+  field_multiply(&product, a, b);
+  field_prepare(out, &product);
 }
 
-NOINLINE void quad_exchange(quad *out, const quad *a, int distance) {
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    limbs v = a->limb[i];
-    if (distance == 1) {
-      out->limb[i] = limbs_swap_neighbours(v);
-    } else {
-      out->limb[i] = limbs_swap_halves(v);
+static NOINLINE void prepare_number(field_factor *out, const number *x) {
+  field_element decoded;
+  field_decode(&decoded, x, 0);
+  field_prepare(out, &decoded);
+}
+
+static NOINLINE void encode_product(number *out, const field_factor *a, const field_factor *b) {
+  field_element product;
+  field_multiply(&product, a, b);
+  field_encode(out, &product, 0);
+}
+
+/* Turns x / 0 into 0 / 1, so that it leaves the other fractions' shared inverse whole. */
+static NOINLINE void avoid_zero(fraction *f) {
+  static const uint8_t zero[32] = {0};
+  uint32_t nonzero = bytes_differ(f->z.bytes, zero, sizeof zero);
+  for (int i = 0; i < 4; i++) {
+    f->x.words[i] &= (uint64_t)(int64_t)(int32_t)nonzero;
+  }
+  f->z.words[0] |= nonzero + 1;
+}
+
+/* Montgomery's trick: the inverse of the product of all z sheds them one by one, from the last. */
+NOINLINE void field_divide(fraction *fractions, size_t count) {
+  static const prime p = {{{(uint64_t)-19, UINT64_MAX, UINT64_MAX, INT64_MAX}}, 255, 0x179435e5};
+  field_factor numerators[MAX_FRACTIONS], all, one, z;
+  field_prepare_small(&one, 1);
+  field_prepare_small(&all, 1);
+  for (size_t i = 0; i < count; i++) {
+    avoid_zero(&fractions[i]);
+    prepare_number(&numerators[i], &fractions[i].x);
+    field_product(&numerators[i], &numerators[i], &all);
+    prepare_number(&z, &fractions[i].z);
+    field_product(&all, &all, &z);
+  }
+  number inverse;
+  encode_product(&inverse, &all, &one);
+  invert_modulo(&inverse, &p);
+  prepare_number(&all, &inverse);
+  for (size_t i = count; i-- > 0;) {
+    encode_product(&fractions[i].x, &numerators[i], &all);
+    if (i > 0) {
+      prepare_number(&z, &fractions[i].z);
+      field_product(&all, &all, &z);
     }
   }
-}
-
-NOINLINE void quad_set_small(quad *out, uint32_t value) {
-  wipe_bytes(out, sizeof *out);
-  out->limb[0] += value;
-}
-
-NOINLINE void quad_decode(quad *out, const number *x) {
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    out->limb[i] = (limbs){0} + (limb_lane)number_bits(x, limb_offset(i), limb_bits(i));
-  }
-}
-
-/* Adds a small number and carries through all limbs. Returns the multiple of 2^255 left over. */
-static NOINLINE limb_lane carry_through(limb_lane limb[FIELD_LIMBS], limb_lane carry) {
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    carry += limb[i];
-    limb[i] = carry & limb_mask(i);
-    carry >>= limb_bits(i);
-  }
-  return carry;
-}
-
-NOINLINE void quad_encode(number *out, const quad *a, int lane) {
-  limb_lane limb[FIELD_LIMBS], trial[FIELD_LIMBS];
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    limb[i] = ((const limb_lane *)&a->limb[i])[lane];
-  }
-  /* With `wrapped` the value is below 2p, and it is at least p if 19 more would overflow. */
-  limb_lane wrapped = 19 * carry_through(limb, 0);
-  copy_bytes(trial, limb, sizeof trial);
-  carry_through(limb, wrapped + 19 * carry_through(trial, wrapped + 19));
-  wipe_bytes(out, sizeof *out);
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    number_set_bits(out, limb_offset(i), limb[i]);
-  }
-}
-
-NOINLINE void quad_invert_lane(quad *out, const quad *a, int lane) {
-  static const prime p = {.bits = 255, .inverse = 0x179435e5, .value = {{-19, -1, -1, INT64_MAX}}};
-  number x;
-  quad_encode(&x, a, lane);
-  invert_modulo(&x, &p);
-  quad_decode(out, &x);
-}
-
-/* Inverts the product of all four, and multiplies each lane by the other three. */
-NOINLINE void quad_invert(quad *out, const quad *a) {
-  quad neighbour, pair, other_pair, all;
-  quad_exchange(&neighbour, a, 1);
-  quad_multiply(&pair, a, &neighbour);
-  quad_exchange(&other_pair, &pair, 2);
-  quad_multiply(&all, &pair, &other_pair);
-  quad_multiply(out, &neighbour, &other_pair);
-  quad_invert_lane(&all, &all, 0);
-  quad_multiply(out, out, &all);
 }
 
 /* Atkin's method for p = 5 mod 8: with b = (2a)^((p - 5) / 8), a root is ab (2ab^2 - 1). */
-NOINLINE bool quad_square_root_vartime(quad *root, const quad *a) {
-  quad twice, b, i, unused;
-  quad_set_small(&twice, 2);
-  quad_multiply(&twice, a, &twice);
-  quad_set_small(&b, 1);
+NOINLINE bool field_square_root_vartime(field_factor *root, const field_factor *a) {
+  field_factor twice, b, ab, unused;
+  field_prepare_small(&twice, 2);
+  field_product(&twice, a, &twice);
+  field_prepare_small(&b, 1);
   for (int bit = 251; bit >= 0; bit--) { /* (p - 5) / 8 = 2^252 - 3 */
-    quad_multiply(&b, &b, &b);
+    field_product(&b, &b, &b);
     if (bit != 1) {
-      quad_multiply(&b, &b, &twice);
+      field_product(&b, &b, &twice);
     }
   }
-  quad_multiply(&i, &b, &b);
-  quad_multiply(&i, &i, &twice);
-  quad_set_small(&twice, 1);
-  quad_add_subtract(&unused, &i, &i, &twice);
-  quad_multiply(&b, a, &b);
-  quad_multiply(root, &i, &b);
+  field_element i, one;
+  field_product(&ab, a, &b);
+  field_product(&b, &b, &b);
+  field_multiply(&i, &b, &twice);
+  field_set_small(&one, 1);
+  field_add_subtract(&unused, &b, &i, &one);
+  field_product(root, &b, &ab);
 
   number wanted, square;
-  quad_multiply(&b, root, root);
-  quad_encode(&wanted, a, 0);
-  quad_encode(&square, &b, 0);
-  return !bytes_differ(wanted.bytes, square.bytes, sizeof square);
+  field_prepare(&b, &one);
+  encode_product(&wanted, a, &b);
+  encode_product(&square, root, root);
+  return !bytes_differ(wanted.bytes, square.bytes, 32);
 }

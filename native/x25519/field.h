@@ -1,72 +1,70 @@
 /*
- * Arithmetic modulo p = 2^255 - 19, on four elements side by side. An element has ten unsigned
- * limbs, of 26 and 25 bits in turn, or five of 51 bits where the multiplier takes 52.
- *
- * Ranges are given as a size: each limb is at most size * 1.01 * 2^(its bits + LOOSE_BITS).
- * Products and decoded elements have size 1, and sizes add up in a sum.
+ * Arithmetic on the numbers of element.h, lane by lane. Sizes apply to ten limbs. An element has
+ * size 1 unless it is stated otherwise. An output may be an input of the same type.
  */
 #ifndef LATTICE_X25519_FIELD_H
 #define LATTICE_X25519_FIELD_H
 
-#include "curve/number.h"
-#include "simd/limbs.h"
+#include "element.h"
 
-#ifdef __AVX512IFMA__
-#define FIELD_LIMBS 5
-#define LOOSE_BITS 8
-#else
-#define FIELD_LIMBS 10
-#define LOOSE_BITS 0
-#endif
-
-typedef struct {
-  limbs limb[FIELD_LIMBS];
-} quad;
-
-INLINE int limb_offset(int i) {
-  return FIELD_LIMBS == 5 ? 51 * i : (51 * i + 1) / 2;
-}
-
-INLINE int limb_bits(int i) {
-  return FIELD_LIMBS == 5 ? 51 : 26 - (i & 1);
-}
-
-INLINE limb_lane limb_mask(int i) {
-  return ((limb_lane)1 << limb_bits(i)) - 1;
-}
-
-/* Limb i of 2^LOOSE_BITS * 2p, which has size 2 and exceeds every limb of size 1. */
-INLINE limb_lane twice_p(int i) {
-  return (limb_mask(i) - (i == 0 ? 18 : 0)) << (1 + LOOSE_BITS);
-}
-
-/* Sets each lane to a number below 2^26. */
-void quad_set_small(quad *out, uint32_t value);
-
-/* Sets each lane to the low 255 bits of a number. */
-void quad_decode(quad *out, const number *x);
-
-/* Writes one lane, of size up to 4, fully reduced. */
-void quad_encode(number *out, const quad *a, int lane);
+#define A24 121665
 
 /*
- * sum = a + b, and difference = a - b with 2 more than a's size. b has size 1. May work in place.
+ * With registers of four lanes or more, a ladder is faster if its limbs stay out of memory, so it
+ * asks for INLINE_FIELD. Otherwise field.c holds the one copy of each function.
  */
-void quad_add_subtract(quad *sum, quad *difference, const quad *a, const quad *b);
+#if defined(INLINE_FIELD) && LANES64 >= 4
+#define FIELD_FUNCTION INLINE
+#include "arithmetic.h"
+#else
+#define FIELD_FUNCTION NOINLINE
 
-/* Lane l of the result is lane l ^ distance of a, for a distance of 1 or 2. May work in place. */
-void quad_exchange(quad *out, const quad *a, int distance);
+/* Sets each lane to a number below 2^25. */
+void field_set_small(field_element *out, uint32_t value);
 
-/* a has size up to 4, and b up to 3. May work in place. */
-void quad_multiply(quad *out, const quad *a, const quad *b);
+/* Sets this lane and all later ones to the low 255 bits of a number. */
+void field_decode(field_element *out, const number *x, size_t first_lane);
 
-/* Sets each lane to the inverse of one lane, of size up to 4. Zero gives zero. May work in place. */
-void quad_invert_lane(quad *out, const quad *a, int lane);
+/* Writes one lane, of any size, fully reduced. */
+void field_encode(number *out, const field_element *a, size_t lane);
 
-/* Inverts all lanes, of size up to 3. If any is zero, all come out zero. May work in place. */
-void quad_invert(quad *out, const quad *a);
+/* The factor has the element's size. */
+void field_prepare(field_factor *out, const field_element *a);
 
-/* All lanes of a are equal, and have size up to 4. Returns false if there is no root. */
-bool quad_square_root_vartime(quad *root, const quad *a);
+/* Takes any sizes that the functions here give. */
+void field_add(field_element *out, const field_element *a, const field_element *b);
+
+/* Prepares a + b, whose sizes add up, and a - b, which has 2 more than a's size. */
+void field_add_subtract(field_factor *sum, field_factor *difference, const field_element *a,
+                        const field_element *b);
+
+/* Takes b in the lanes where the mask is set, and a in the others. */
+void field_select(field_factor *out, const operand_row *mask, const field_factor *b,
+                  const field_factor *a);
+
+/* a has size up to 4, and b up to 3. */
+void field_multiply(field_element *out, const field_factor *a, const field_factor *b);
+
+/* a has size up to 3. */
+void field_square(field_element *out, const field_factor *a);
+
+/* Multiplies size 3 by a number below 2^17. The result is fit only for `field_add`. */
+void field_scale(field_element *out, const field_factor *a, const operand *small);
+
+#endif
+
+/* Makes a factor of a number below 2^25. Its first limb is that number, as `field_scale` takes it. */
+void field_prepare_small(field_factor *out, uint32_t value);
+
+/* Multiplies, and prepares the product. */
+void field_product(field_factor *out, const field_factor *a, const field_factor *b);
+
+#define MAX_FRACTIONS 16
+
+/* Replaces each x by x / z, or by zero if z is zero. One inversion serves all. */
+void field_divide(fraction *fractions, size_t count);
+
+/* All lanes of a are equal, and have size up to 3. Returns false if there is no root. */
+bool field_square_root_vartime(field_factor *root, const field_factor *a);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef LATTICE_X25519_LADDER_H
 #define LATTICE_X25519_LADDER_H
 
-#include "field.h"
+#include "element.h"
 
-/* The scalar is even. The result's u is lane 0 divided by lane 1, and both have size 1. */
-void ladder_multiply(quad *result, const number *scalar, int scalar_bits, const number *u);
+/* Each point's x is its u on entry, and the fraction is the product's u on return. Scalars are even. */
+void ladder_multiply(fraction *points, const number *scalars, size_t count, int scalar_bits);
 
 #endif

@@ -1,117 +1,77 @@
 /*
- * A step of ladder.c for a multiplier of two lanes. Eight products make four pairs. The other two
- * have a factor that never changes: x_1's product fills both lanes by itself, and a24's runs on the
- * scalar units, which are otherwise idle. The order lets each result settle while another is made.
+ * A step of ladder.c in two lanes: three squares and two products. It finds x_2 as BB * E + BB^2 and
+ * z_2 as BB * E + (a24 + 1) * E^2, so that no lane is idle.
  */
 #ifndef LATTICE_X25519_STEP_IN_PAIRS_H
 #define LATTICE_X25519_STEP_IN_PAIRS_H
 
-#include "products.h"
-
-/* Seen as `limbs`, a pair's limb i has its two numbers in lanes 0 and 2. */
-#define PAIR_SHUFFLE(a, b, ...) LIMBS_SHUFFLE((limbs)(a), (limbs)(b), __VA_ARGS__)
+#include "field.h"
 
 typedef struct {
-  quad_products points; /* lane 3 is z_3 before its factor x_1 */
-  limb_lane z_3[FIELD_LIMBS];
-  /* What limb j of a factor adds to columns k and k + 1 of its product with x_1, at 10 + k - j. */
-  limb_lane x_1[2 * FIELD_LIMBS - 1][2];
-  quad offsets; /* what `add_or_subtract` adds to a complement */
+  field_element x, z; /* x_2 and x_3, and z_2 and z_3 */
+  field_factor x_1;
+  field_factor scales; /* a24 + 1 and 0 */
 } ladder;
 
-#define MIDDLE_LANES ((limbs){0, LANE_SET, LANE_SET, 0})
-
-/* Limb i of a + b in the outer lanes and a - b in the middle ones, of size 3 from size 1. */
-INLINE limbs add_or_subtract(const ladder *state, limbs a, limbs b, int i) {
-  return a + (b ^ MIDDLE_LANES) + state->offsets.limb[i];
-}
-
-INLINE void ladder_start(ladder *state, const quad *x_1) {
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    state->z_3[i] = i == 0;
-    state->offsets.limb[i] = MIDDLE_LANES & (twice_p(i) + 1);
-  }
-  for (int at = 0; at < 2 * FIELD_LIMBS - 1; at++) {
-    for (int lane = 0; lane < 2; lane++) {
-      /* A limb that wraps round counts 19 times, and the product of two odd limbs twice. */
-      int i = at + lane;
-      limb_lane weight = (i < FIELD_LIMBS ? 19 : 1) << (at & i & 1);
-      state->x_1[at][lane] = weight * x_1->limb[i < FIELD_LIMBS ? i : i - FIELD_LIMBS][0];
-    }
-  }
-}
-
-/* z_3 = x_1 * (DA - CB)^2, of size 1, two columns at a time. No column reaches 2^60. */
-static NOINLINE void multiply_by_x_1(ladder *state) {
-  factor square[FIELD_LIMBS];
-  UNROLL
-  for (int j = 0; j < FIELD_LIMBS; j++) {
-    square[j] = factor_splat(((const limb_lane *)&state->points.group[1][j])[2]);
-  }
-  uint64_t carry = 0;
-  UNROLL
-  for (int step = 0; step < FIELD_LIMBS; step += 2) {
-    int k = (FIRST_COLUMN + step) % FIELD_LIMBS;
-    wide columns = {0};
-    UNROLL
-    for (int j = 0; j < FIELD_LIMBS; j++) {
-      factor weights = factor_load(state->x_1[FIELD_LIMBS + k - j]);
-      columns = wide_settled(columns + wide_product(square[j], weights));
-    }
-    UNROLL
-    for (int i = k; i < k + 2; i++) {
-      carry += columns[i - k];
-      state->z_3[i] = carry & limb_mask(i);
-      carry = (carry >> limb_bits(i)) * (i == FIELD_LIMBS - 1 ? 19 : 1);
-    }
-  }
-  carry += state->z_3[FIRST_COLUMN];
-  state->z_3[FIRST_COLUMN] = carry & limb_mask(FIRST_COLUMN);
-  state->z_3[FIRST_COLUMN + 1] += carry >> limb_bits(FIRST_COLUMN);
-}
-
-/* From (AA, BB), the factors of x_2 and z_2: (AA, E, BB, AA + a24 * E), of sizes 1, 3, 1 and 2. */
-INLINE void doubling_factors(quad *out, const wide squares[FIELD_LIMBS]) {
-  uint64_t (*halves)[2] = (void *)out, carry = 0;
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    uint64_t aa = ((const uint64_t *)&squares[i])[0], bb = ((const uint64_t *)&squares[i])[1];
-    uint64_t e = aa + twice_p(i) - bb;
-    carry += aa + A24 * e;
-    halves[i][0] = aa | e << 32;
-    halves[i][1] = bb | (carry & limb_mask(i)) << 32;
-    carry >>= limb_bits(i);
-  }
-  halves[0][1] += 19 * carry << 32;
-  forget_memory();
+INLINE void ladder_start(ladder *state, const number *u) {
+  field_set_small(&state->x, 1);
+  field_decode(&state->x, u, 1);
+  field_prepare(&state->x_1, &state->x);
+  field_set_small(&state->z, 0);
+  state->z.limb[0] = lanes64_pattern(A24 + 1, 0, 0, 0);
+  field_prepare(&state->scales, &state->z);
+  state->z.limb[0] = lanes64_pattern(0, 1, 0, 0);
 }
 
 static NOINLINE void ladder_step(ladder *state, uint32_t swap) {
-  const limbs swap_mask = limbs_mask(swap);
-  wide *doubled = state->points.group[0], *summed = state->points.group[1];
-  wide squares[FIELD_LIMBS], crossed[FIELD_LIMBS];
-  quad both, chosen, factors;
-  const limb_lane *both_lanes = (const limb_lane *)&both;
+  const uint32_t both_lanes[2] = {swap, swap};
+  const operand swap_mask = operand_row_first(operand_row_spread(both_lanes));
+  const lanes64 first_lane = lanes64_pattern(UINT64_MAX, 0, 0, 0);
+  field_factor sums, differences, chosen;
+  field_element squares, products, scaled;
 
+  field_add_subtract(&sums, &differences, &state->x, &state->z); /* A, C and B, D */
+  UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    limbs x = PAIR_SHUFFLE(doubled[i], summed[i], 0, 0, 4, 4);
-    limbs z = PAIR_SHUFFLE(doubled[i], limbs_splat(state->z_3[i]), 2, 2, 4, 4);
-    limbs v = both.limb[i] = add_or_subtract(state, x, z, i); /* A, B, D, C */
-    chosen.limb[i] = v ^ (swap_mask & (v ^ LIMBS_SHUFFLE(v, v, 3, 2, 1, 0)));
+    operand ac = sums.limb[i], bd = differences.limb[i];
+    operand ab = LANES_SHUFFLE(ac, bd, 0, 2), cd = LANES_SHUFFLE(ac, bd, 1, 3);
+    chosen.limb[i] = LANES_SELECT(swap_mask, cd, ab);
+    differences.limb[i] = LANES_SHUFFLE(bd, bd, 1, 0);
   }
-  group_square(squares, (const limb_lane *)&chosen);   /* AA, BB */
-  group_multiply(crossed, both_lanes, both_lanes + 2); /* DA, CB */
-  doubling_factors(&factors, squares);
+  field_multiply(&products, &differences, &sums); /* DA, CB */
+  field_square(&squares, &chosen);                /* AA, BB */
 
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    limbs da = PAIR_SHUFFLE(crossed[i], crossed[i], 0, 0, 0, 0);
-    limbs cb = PAIR_SHUFFLE(crossed[i], crossed[i], 2, 2, 2, 2);
-    both.limb[i] = add_or_subtract(state, da, cb, i);
+    lanes64 aa_da = LANES_SHUFFLE(squares.limb[i], products.limb[i], 0, 2);
+    lanes64 bb_cb = LANES_SHUFFLE(squares.limb[i], products.limb[i], 1, 3);
+    squares.limb[i] = aa_da + headroom(i) - bb_cb;
+    products.limb[i] = bb_cb + (aa_da ^ (aa_da & first_lane));
   }
-  group_square(summed, both_lanes); /* (DA + CB)^2, (DA - CB)^2 */
-  group_multiply(doubled, (const limb_lane *)&factors, (const limb_lane *)&factors + 2);
-  multiply_by_x_1(state);
+  field_prepare(&differences, &squares); /* E, DA - CB */
+  field_prepare(&sums, &products);       /* BB, DA + CB */
+  field_square(&squares, &differences);
+  field_square(&state->x, &sums);
+  field_prepare(&chosen, &squares);
+  field_scale(&scaled, &chosen, state->scales.limb);
+
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    differences.limb[i] = LANES_SHUFFLE(differences.limb[i], state->x_1.limb[i], 0, 3);
+    sums.limb[i] = LANES_SHUFFLE(sums.limb[i], chosen.limb[i], 0, 3);
+  }
+  field_multiply(&products, &differences, &sums); /* BB * E, z_3 */
+  field_add(&state->z, &products, &scaled);
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    products.limb[i] = products.limb[i] & first_lane;
+  }
+  field_add(&state->x, &state->x, &products);
+}
+
+INLINE void ladder_finish(fraction *point, const ladder *state) {
+  field_encode(&point->x, &state->x, 0);
+  field_encode(&point->z, &state->z, 0);
 }
 
 #endif

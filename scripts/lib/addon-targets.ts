@@ -1,7 +1,7 @@
 // Every platform that the addon is built for, and the builds of the kernels that each file holds.
 import { fromRoot } from './paths.js';
 
-const AVX2 = ['-mavx2', '-mbmi', '-mbmi2', '-maes', '-mpopcnt'];
+const AVX2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-maes', '-mpopcnt'];
 /** Some processors lower their clock for 512-bit vectors, so the compiler must not choose them. */
 const AVX512VL = [...AVX2, '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=256'];
 

@@ -41,6 +41,7 @@ export const BASELINE_FLAGS = [...COMMON_FLAGS, '-fno-stack-protector'];
 
 export const WASM_VARIANTS = {
   simd: [...WASM_FLAGS, '-msimd128'],
+  relaxed: [...WASM_FLAGS, '-msimd128', '-mrelaxed-simd'],
   scalar: WASM_FLAGS,
 };
 export type WasmVariant = keyof typeof WASM_VARIANTS;

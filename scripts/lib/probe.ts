@@ -9,10 +9,13 @@ import { BASELINE_FLAGS, compile, compileWasm, linkWasm, writeAtomically } from 
 import { ARM_COMPILER, isArmBuild, onArm } from './emulation.js';
 import { fromRoot } from './paths.js';
 import { run } from './process.js';
+import { allowRelaxedSimd } from './relaxed-simd.js';
 import { EMSCRIPTEN, ensureTool, findCompiler } from './toolchain.js';
 
 /** `native-` and one build of the addon's kernels or the portable vectors, or else a module. */
-export type ProbeTarget = `native-${BuildName | 'portable'}` | 'wasm-simd' | 'wasm';
+export type ProbeTarget = `native-${BuildName | 'portable'}` | keyof typeof WASM_TARGETS;
+
+const WASM_TARGETS = { 'wasm-relaxed': 'relaxed', 'wasm-simd': 'simd', wasm: 'scalar' } as const;
 
 export interface ProbeResult {
   /** What the function returned: for a test, 0 or the line of the check that failed. */
@@ -96,8 +99,9 @@ export async function buildProbe(
   extraFlags: readonly string[] = [],
 ): Promise<Probe> {
   const sources = linkedSources([source]);
-  if (target === 'wasm' || target === 'wasm-simd') {
-    const objects = await compileWasm(target === 'wasm' ? 'scalar' : 'simd', sources, extraFlags);
+  if (target === 'wasm' || target === 'wasm-simd' || target === 'wasm-relaxed') {
+    if (target === 'wasm-relaxed') allowRelaxedSimd();
+    const objects = await compileWasm(WASM_TARGETS[target], sources, extraFlags);
     const path = probePath(sources, [target, ...extraFlags]);
     await linkWasm(await ensureTool(EMSCRIPTEN), [], objects, path);
     return wasmProbe(path);

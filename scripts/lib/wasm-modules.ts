@@ -15,7 +15,7 @@ import { fromRoot } from './paths.js';
 import { run, versionText } from './process.js';
 import { EMSCRIPTEN, ensureTool } from './toolchain.js';
 
-const VARIANTS = Object.keys(WASM_VARIANTS) as WasmVariant[];
+const VARIANTS = ['simd', 'scalar'] as WasmVariant[];
 /** `declassify` is exported so that the constant-time check can find it in a stripped module. */
 const RELEASE_FLAGS = ['--strip-all', '--compress-relocations', '--export=declassify'];
 

@@ -4,6 +4,7 @@ import { describeProbe } from '../support/probes.js';
 import { fromNumber, P, smallOrderPoints, toNumber } from './x25519-points.js';
 
 const ZERO = Buffer.alloc(32);
+const ONE = fromNumber(1n);
 const BASE = fromNumber(9n);
 
 const hex = (text: string) => Buffer.from(text, 'hex');
@@ -26,9 +27,29 @@ const uniformScalars = range(32).map((digit) =>
 const edgePoints = [2n, 9n, P - 2n, P + 2n, P + 9n, P + 18n, 2n ** 254n]
   .flatMap((u) => [u, u + 2n ** 255n])
   .map(fromNumber);
+
+/**
+ * Numbers whose limbs are each the largest or zero, in either layout, or lie on either side of 2^50,
+ * where a signed limb changes its sign.
+ */
+const extremeNumbers = [
+  ...range(32).flatMap((pattern) =>
+    [2n ** 51n - 1n, 2n ** 50n, 2n ** 50n - 1n, 2n ** 26n - 1n, 2n ** 51n - 2n ** 26n].map((limb) =>
+      range(5).reduce(
+        (sum, i) => sum + ((BigInt((pattern >> i) & 1) * limb) << BigInt(51 * i)),
+        0n,
+      ),
+    ),
+  ),
+  ...range(39).map((step) => P - 20n + BigInt(step)),
+];
+
 const cases = [
   ...range(60).map((index) => [seeded(`scalar ${index}`), seeded(`point ${index}`)]),
   ...uniformScalars.map((scalar, index) => [scalar, seeded(`peer ${index}`)]),
+  ...extremeNumbers
+    .filter((u, index) => u > 1n && u < P - 1n && index % 4 === 3)
+    .map((u, index) => [seeded(`extreme ${index}`), fromNumber(u)]),
   ...edgePoints.map((point, index) => [seeded(`edge ${index}`), point]),
 ].map(([scalar, point]) => ({
   scalar,
@@ -47,23 +68,12 @@ function isOnCurve(point: Buffer) {
   );
 }
 
-/** The layout of native/x25519/field.h, with ten limbs or five. */
-function limbLayout(count: number) {
-  const offset = (index: number) => BigInt(Math.ceil((255 / count) * index));
-  const bits = (index: number) => offset(index + 1) - offset(index);
-  const looseBits = count === 5 ? 8n : 0n;
-  return {
-    extreme: (size: bigint, pattern: number) =>
-      range(count).map(
-        (i) => (BigInt((pattern >> i) & 1) * ((101n * size) << (bits(i) + looseBits))) / 100n,
-      ),
-    join: (limbs: bigint[]) => limbs.reduce((sum, limb, i) => sum + (limb << offset(i)), 0n),
-    split: (value: bigint) =>
-      range(count).map((i) => (value >> offset(i)) % (1n << (i === count - 1 ? 64n : bits(i)))),
-  };
-}
+const onCurve = cases.map(({ point }) => isOnCurve(point));
 
-describeProbe('tests/kernels/x25519.c', (probe) => {
+/** In the order of `method` in the C. */
+const [BY_LADDER, BY_BASE_TABLE, BY_PEER_TABLE] = range(3);
+
+function tests(probe) {
   /** Runs a probe on records that start with `inputs`, and returns the 32-byte results after them. */
   function run(name: string, inputs: Buffer[], results: number) {
     const inputLength = inputs[0].length;
@@ -110,8 +120,8 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
       'c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552',
       '95cbde9476e8907d7aade45cb4b873f88b595a68799fa152e6f8f7647aac7957',
     ]);
-    expect(byAlice).toEqual([alicePublic, shared, alicePublic, shared]);
-    expect(byBob).toEqual([bobPublic, shared, bobPublic, shared]);
+    expect(byAlice).toEqual([alicePublic, shared, shared, ONE]);
+    expect(byBob).toEqual([bobPublic, shared, shared, ONE]);
   });
 
   test.each([
@@ -123,19 +133,13 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
     expect([value, Buffer.from(output).toString('hex')]).toEqual([0, expected]);
   });
 
-  test('equals node:crypto on random, unreduced and top-bit inputs', () => {
-    expect(exchanges(cases.map(({ scalar, point }) => [scalar, point]))).toEqual(
-      cases.map(({ publicKey, shared }) => [publicKey, shared, publicKey, shared]),
-    );
-  });
-
-  test('gives the same by a table of the peer, and by the ladder for a point on the twist', () => {
-    const onCurve = cases.map(({ point }) => isOnCurve(point));
+  test('equals node:crypto on random, extreme and unreduced points, by ladder and by table', () => {
+    // A point on the twist gets no table, and goes by the ladder.
     expect(new Set(onCurve).size).toBe(2);
-    const inputs = cases.map(({ scalar, point }) => Buffer.concat([scalar, point]));
-    expect(run('precomputed_exchanges', inputs, 3)).toEqual(
+    expect(exchanges(cases.map(({ scalar, point }) => [scalar, point]))).toEqual(
       cases.map(({ publicKey, shared }, index) => [
         publicKey,
+        shared,
         shared,
         fromNumber(BigInt(onCurve[index])),
       ]),
@@ -145,30 +149,70 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
   test('gives zero for every point of small order, which node:crypto refuses too', () => {
     const { scalar, publicKey } = cases[0];
     for (const point of smallOrderPoints) expect(() => reference(scalar, point)).toThrow();
-    expect(exchanges(smallOrderPoints.map((point) => [scalar, point]))).toEqual(
-      smallOrderPoints.map(() => [publicKey, ZERO, ZERO, ZERO]),
+    const results = exchanges(smallOrderPoints.map((point) => [scalar, point]));
+    expect(results.map((fields) => fields.slice(0, 3))).toEqual(
+      smallOrderPoints.map(() => [publicKey, ZERO, ZERO]),
     );
   });
 
-  test('multiplies, squares and encodes at the extremes of the stated ranges', () => {
-    const count = probe('limb_count').value;
-    const { extreme, join, split } = limbLayout(count);
-    const nearMultiples = [0n, P, 2n ** 255n, 2n * P, 2n ** 256n].flatMap((centre) =>
-      range(40).map((step) => split(centre + BigInt(centre ? step - 20 : step))),
+  test('gives each job of a group its own result, beside any number of zeros', () => {
+    const members = range(64).flatMap((group) => {
+      const size = 1 + (group % 16);
+      return range(size).map((place) => {
+        const [pick, kind, way] = seeded(`member ${group} ${place}`);
+        const { scalar, point, publicKey, shared } = cases[pick % cases.length];
+        // The first round of sizes has only ladders, and the last only points of small order.
+        const method = group < 16 ? BY_LADDER : way % (place < 2 ? 3 : 2);
+        const isSmall = group >= 48 || kind < 64;
+        const peer = isSmall ? smallOrderPoints[pick % smallOrderPoints.length] : point;
+        const result = method === BY_BASE_TABLE ? publicKey : isSmall ? ZERO : shared;
+        const flags = Buffer.of(method, Number(place === size - 1));
+        return { method, result, input: Buffer.concat([scalar, peer, flags], 96) };
+      });
+    });
+    expect(members.some(({ method }) => method === BY_PEER_TABLE)).toBe(true);
+    expect(
+      run(
+        'groups',
+        members.map(({ input }) => input),
+        2,
+      ),
+    ).toEqual(members.map(({ result }) => [result, result === ZERO ? ONE : ZERO]));
+  });
+
+  test.each([
+    ['rounding down', 0x3f80],
+    ['rounding up', 0x5f80],
+    ['rounding to zero, and subnormals flushed', 0xffc0],
+    ['every exception trapped', 0x0000],
+  ])("gives the same with %s, and leaves the host's setting", (_, argument) => {
+    const { scalar, point, publicKey, shared } = cases[onCurve.indexOf(true)];
+    const input = Buffer.concat([scalar, point], 192);
+    const { value, output } = probe('exchange_under_control_word', {
+      argument,
+      input,
+      outputLength: 160,
+    });
+    expect(value).toBe(0);
+    expect(Buffer.from(output.subarray(64))).toEqual(Buffer.concat([publicKey, shared, shared]));
+  });
+
+  test('multiplies, squares and encodes numbers with extreme limbs', () => {
+    const partners = [0n, 2n ** 255n - 1n, ...extremeNumbers.slice(156, 158)];
+    const pairs = extremeNumbers.flatMap((a) =>
+      partners.flatMap((b) => [
+        [a, b],
+        [b, a],
+      ]),
     );
-    const operands = [
-      ...range(2 ** count).map((pattern) => [extreme(4n, pattern), extreme(3n, 1023)]),
-      ...range(2 ** count).map((pattern) => [extreme(4n, 1023), extreme(3n, pattern)]),
-      ...nearMultiples.map((limbs) => [limbs, limbs]),
-    ];
-    const inputs = operands.map((pair) => Buffer.from(new BigUint64Array(pair.flat()).buffer));
+    const inputs = pairs.map((pair) => Buffer.concat(pair.map(fromNumber)));
     expect(run('products', inputs, 3).map((results) => results.map(toNumber))).toEqual(
-      operands.map((pair) => pair.map(join)).map(([a, b]) => [a % P, (a * b) % P, (b * b) % P]),
+      pairs.map(([a, b]) => [a, a * a - b * b, (a - b) ** 2n].map((n) => ((n % P) + P) % P)),
     );
   });
 
-  test('stays within the stack that is wiped after it', () => {
-    expect(probe('stack_bound').value).toBe(0);
+  test.each([2, 16])('stays within the stack that is wiped after %i jobs', (argument) => {
+    expect(probe('stack_bound', { argument }).value).toBe(0);
   });
 
   test('inverts small, large, sparse and random numbers, and takes zero to zero', () => {
@@ -191,4 +235,6 @@ describeProbe('tests/kernels/x25519.c', (probe) => {
     // Results next to 0 and p are the ones that carry furthest.
     expect(invert(inverses)).toEqual(values);
   });
-});
+}
+
+describeProbe('tests/kernels/x25519.c', tests, ['wasm-relaxed']);

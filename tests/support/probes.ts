@@ -10,18 +10,25 @@ export function probeOnly(targets: ProbeTarget[]): void {
   chosenTargets = targets;
 }
 
-function localTargets(): ProbeTarget[] {
+function localTargets(more: ProbeTarget[]): ProbeTarget[] {
   const builds = haveAvx2Compiler() ? testedBuilds() : [];
-  return [...builds.map((build) => `native-${build}` as const), 'wasm-simd', 'wasm'];
+  return [...builds.map((build) => `native-${build}` as const), 'wasm-simd', 'wasm', ...more];
 }
 
-/** Runs `tests` once per build, on the probe in `source` built with range assertions on. */
-export function describeProbe(source: string, tests: (probe: Probe) => void): void {
+/**
+ * Runs `tests` once per build, on the probe in `source` built with range assertions on. `more`
+ * adds builds that only this kernel differs in.
+ */
+export function describeProbe(
+  source: string,
+  tests: (probe: Probe) => void,
+  more: ProbeTarget[] = [],
+): void {
   const haveEmscripten = have(
     'Emscripten (`npx tsx scripts/install-tools.ts` installs it)',
     findTool(EMSCRIPTEN),
   );
-  for (const target of chosenTargets ?? localTargets()) {
+  for (const target of chosenTargets ?? localTargets(more)) {
     describe.skipIf(!haveEmscripten)(target, () => {
       let probe: Probe;
       beforeAll(async () => {

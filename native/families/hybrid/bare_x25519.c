@@ -11,10 +11,14 @@ static void setup(void *table, kem_sizes *sizes, const uint16_t *parameters) {
   sizes->stack = X25519_STACK_BYTES;
 }
 
+static void export_public(const void *table, uint8_t *public_key, const void *prepared_secret) {
+  x25519_run(&(x25519_job){.scalar = prepared_secret, .table = table, .result = public_key}, 1);
+}
+
 static void generate(const void *table, uint8_t *public_key, void *prepared_secret,
                      const uint8_t *seed) {
   copy_bytes(prepared_secret, seed, X25519_BYTES);
-  x25519_public_key(table, public_key, seed);
+  export_public(table, public_key, seed);
 }
 
 static kem_status prepare_public(const void *table, void *prepared_public,
@@ -36,10 +40,6 @@ static void export_secret(const void *table, uint8_t *secret_key, const void *pr
   copy_bytes(secret_key, prepared_secret, X25519_BYTES);
 }
 
-static void export_public(const void *table, uint8_t *public_key, const void *prepared_secret) {
-  x25519_public_key(table, public_key, prepared_secret);
-}
-
 static void precompute(const void *table, void *peer_table, const uint8_t *public_key) {
   (void)table;
   x25519_precompute(peer_table, public_key);
@@ -48,9 +48,16 @@ static void precompute(const void *table, void *peer_table, const uint8_t *publi
 static kem_status encapsulate_precomputed(const void *table, uint8_t *ciphertext,
                                           uint8_t *shared_secret, const void *public_key,
                                           const uint8_t *coins, const void *peer_table) {
-  bool accepted =
-      x25519_ephemeral_precomputed(table, ciphertext, shared_secret, coins, public_key, peer_table);
-  return accepted ? KEM_OK : KEM_PUBLIC_KEY_SMALL_ORDER;
+  x25519_job jobs[2] = {
+      {.scalar = coins, .table = table, .result = ciphertext},
+      {.scalar = coins, .point = public_key, .table = peer_table, .result = shared_secret},
+  };
+  x25519_run(jobs, 2);
+  if (jobs[1].is_zero) {
+    wipe_bytes(ciphertext, X25519_BYTES);
+    return KEM_PUBLIC_KEY_SMALL_ORDER;
+  }
+  return KEM_OK;
 }
 
 static kem_status encapsulate(const void *table, uint8_t *ciphertext, uint8_t *shared_secret,
@@ -67,8 +74,9 @@ static kem_status encapsulate_prepared(const void *table, uint8_t *ciphertext,
 static kem_status decapsulate(const void *table, uint8_t *shared_secret, const uint8_t *ciphertext,
                               const void *prepared_secret) {
   (void)table;
-  bool accepted = x25519_shared_secret(shared_secret, prepared_secret, ciphertext);
-  return accepted ? KEM_OK : KEM_CIPHERTEXT_SMALL_ORDER;
+  x25519_job job = {.scalar = prepared_secret, .point = ciphertext, .result = shared_secret};
+  x25519_run(&job, 1);
+  return job.is_zero ? KEM_CIPHERTEXT_SMALL_ORDER : KEM_OK;
 }
 
 const kem_construction x25519_construction = {
