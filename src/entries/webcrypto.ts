@@ -1,2 +1,3 @@
-export { subtle, supports } from '../webcrypto/subtle.js';
+export { subtle } from '../webcrypto/subtle.js';
+export { supports } from '../webcrypto/supports.js';
 export type * from '../webcrypto/types.js';

@@ -4,9 +4,9 @@ import type { OwnedBytes } from '../base/types.js';
 import type { Encapsulation } from '../core/types.js';
 import { findAlgorithm } from './algorithms.js';
 import type { KeyState } from './crypto-key.js';
-import { failingAs, failure } from './errors.js';
-import { nameOf, toBytes, toUsages } from './idl.js';
-import { importSharedKey, sharedKeyObjection } from './platform.js';
+import { failingAs, failure, rethrow } from './errors.js';
+import { copyAlgorithm, nameOf, toBytes, toUsages } from './idl.js';
+import { importSharedKey, sharedKeyObjection } from './shared-key.js';
 import type { EncapsulatedBits, EncapsulatedKey, KemKeyUsage } from './types.js';
 
 /** A key has only the usages of its type, so one that passes is of the right type. */
@@ -29,43 +29,56 @@ function checkUse<Type extends KeyState['type']>(
   if (sharedObjection) throw sharedObjection;
 }
 
-function encapsulate(state: KeyState & { type: 'public' }): Encapsulation {
-  return failingAs('OperationError', () => state.kem.encapsulate(state.key()));
+const failed = (error: unknown): never => rethrow('OperationError', error);
+
+function encapsulate(state: KeyState & { type: 'public' }): Promise<Encapsulation> {
+  return state.kem.encapsulateAsync(failingAs('OperationError', state.key)).catch(failed);
 }
 
-function decapsulate(state: KeyState & { type: 'private' }, ciphertext: Uint8Array): OwnedBytes {
-  return failingAs('OperationError', () => state.kem.decapsulate(ciphertext, state.key()));
+function decapsulate(
+  state: KeyState & { type: 'private' },
+  ciphertext: Uint8Array,
+): Promise<OwnedBytes> {
+  return state.kem.decapsulateAsync(ciphertext, state.key()).catch(failed);
 }
 
-export function encapsulateBits(state: KeyState, [algorithm]: unknown[]): EncapsulatedBits {
+export async function encapsulateBits(
+  state: KeyState,
+  [algorithm]: unknown[],
+): Promise<EncapsulatedBits> {
   checkUse<'public'>(state, 'encapsulateBits', algorithm);
-  const { sharedSecret, ciphertext } = encapsulate(state);
+  const { sharedSecret, ciphertext } = await encapsulate(state);
   return { sharedKey: sharedSecret.buffer, ciphertext: ciphertext.buffer };
 }
 
-export function decapsulateBits(state: KeyState, [algorithm, , input]: unknown[]): ArrayBuffer {
+export async function decapsulateBits(
+  state: KeyState,
+  [algorithm, , input]: unknown[],
+): Promise<ArrayBuffer> {
   const ciphertext = toBytes(input, 'ciphertext');
   checkUse<'private'>(state, 'decapsulateBits', algorithm);
-  return decapsulate(state, ciphertext).buffer;
+  return (await decapsulate(state, ciphertext)).buffer;
 }
 
 export async function encapsulateKey(
   state: KeyState,
-  [algorithm, , shared, extractable, wanted]: unknown[],
+  [algorithm, , sharedAlgorithm, extractable, wanted]: unknown[],
 ): Promise<EncapsulatedKey> {
   const usages = toUsages(wanted);
+  const shared = copyAlgorithm(sharedAlgorithm);
   checkUse<'public'>(state, 'encapsulateKey', algorithm, sharedKeyObjection(shared));
-  const { sharedSecret, ciphertext } = encapsulate(state);
+  const { sharedSecret, ciphertext } = await encapsulate(state);
   const sharedKey = await importSharedKey(sharedSecret, shared, extractable, usages);
   return { sharedKey, ciphertext: ciphertext.buffer };
 }
 
-export function decapsulateKey(
+export async function decapsulateKey(
   state: KeyState,
-  [algorithm, , input, shared, extractable, wanted]: unknown[],
+  [algorithm, , input, sharedAlgorithm, extractable, wanted]: unknown[],
 ): Promise<CryptoKey> {
   const usages = toUsages(wanted);
+  const shared = copyAlgorithm(sharedAlgorithm);
   const ciphertext = toBytes(input, 'ciphertext');
   checkUse<'private'>(state, 'decapsulateKey', algorithm, sharedKeyObjection(shared));
-  return importSharedKey(decapsulate(state, ciphertext), shared, extractable, usages);
+  return importSharedKey(await decapsulate(state, ciphertext), shared, extractable, usages);
 }

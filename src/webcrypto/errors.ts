@@ -1,10 +1,15 @@
 import { KemError } from '../base/errors.js';
 
 type ErrorName =
-  'DataError' | 'InvalidAccessError' | 'NotSupportedError' | 'OperationError' | 'SyntaxError';
+  | 'DataError'
+  | 'InvalidAccessError'
+  | 'NotSupportedError'
+  | 'OperationError'
+  | 'SyntaxError'
+  | 'TypeError';
 
-export function failure(name: ErrorName, message: string): DOMException {
-  return new DOMException(message, name);
+export function failure(name: ErrorName, message: string): Error {
+  return name === 'TypeError' ? new TypeError(message) : new DOMException(message, name);
 }
 
 /** Throws a `KemError` as the standard's error of this name, and any other error as it is. */

@@ -1,13 +1,14 @@
 // Web IDL's conversions of arguments. Each failure is a TypeError.
 import { asBytes } from '../base/bytes.js';
 import { describeType, quote } from '../base/errors.js';
+import { failingAs } from './errors.js';
 import type { KemKeyUsage, ModernKeyFormat, ModernKeyUsage } from './types.js';
 
 export const KEM_USAGES: Record<'public' | 'private', readonly KemKeyUsage[]> = {
   public: ['encapsulateKey', 'encapsulateBits'],
   private: ['decapsulateKey', 'decapsulateBits'],
 };
-const OTHER_USAGES: readonly KeyUsage[] = [
+const OTHER_USAGES: readonly ModernKeyUsage[] = [
   'encrypt',
   'decrypt',
   'sign',
@@ -26,6 +27,17 @@ const FORMATS: readonly ModernKeyFormat[] = [
   'spki',
   'pkcs8',
   'jwk',
+];
+/** What the ciphers that wrap a key, and the imports of a shared key, read of their algorithm. */
+const ALGORITHM_MEMBERS = [
+  'name',
+  'hash',
+  'length',
+  'iv',
+  'additionalData',
+  'tagLength',
+  'counter',
+  'label',
 ];
 
 export function isObject(value: unknown): value is Record<PropertyKey, unknown> {
@@ -60,11 +72,36 @@ export function toUsages(value: unknown): ModernKeyUsage[] {
   return toList(value, 'usages').map((usage) => toMember(usage, all, 'Each usage'));
 }
 
+/** Views a buffer. Web IDL reads a detached one as empty, and no key or ciphertext may be empty. */
+export function viewOf(value: unknown): Uint8Array | undefined {
+  try {
+    return asBytes(value);
+  } catch {
+    return new Uint8Array(0);
+  }
+}
+
 /** A view of the caller's own bytes. */
 export function toBytes(value: unknown, label: string): Uint8Array {
-  const bytes = asBytes(value);
+  const bytes = viewOf(value);
   if (bytes && describeType(bytes.buffer) === 'an ArrayBuffer') return bytes;
   throw mistyped(label, 'an ArrayBuffer or a view of one', bytes?.buffer ?? value);
+}
+
+/**
+ * Copies an algorithm that the platform will read only after we have waited. A detached buffer is a
+ * TypeError here, as it is in Node 26, since as empty `additionalData` it would bind nothing.
+ */
+export function copyAlgorithm(algorithm: unknown): unknown {
+  if (!isObject(algorithm)) return algorithm;
+  const copy: Record<string, unknown> = {};
+  for (const member of ALGORITHM_MEMBERS) {
+    const value = algorithm[member];
+    if (value === undefined) continue;
+    const bytes = failingAs('TypeError', () => asBytes(value, member));
+    copy[member] = bytes?.slice() ?? (member === 'hash' ? copyAlgorithm(value) : value);
+  }
+  return copy;
 }
 
 /** An algorithm's name in upper case, as names are matched. */

@@ -1,6 +1,15 @@
 import { equalBytes } from '../base/bytes.js';
 import type { Kem, PublicKey } from '../core/types.js';
-import { writePkcs8, writeSpki } from '../formats/containers.js';
+import {
+  type KeyParts,
+  readPkcs8,
+  readSecretChoice,
+  readSpki,
+  writePkcs8,
+  writeSpki,
+} from '../formats/containers.js';
+import { readElement } from '../formats/der.js';
+import { readJwkMember, writeJwk } from '../formats/jwk.js';
 import { type Scratch, withScratch } from '../formats/scratch.js';
 import type { KemFacts } from './algorithms.js';
 import {
@@ -11,18 +20,10 @@ import {
   privateMaterial,
   publicMaterial,
 } from './crypto-key.js';
-import { readPkcs8, readSpki } from './der-formats.js';
 import { failingAs, failure } from './errors.js';
 import { toBytes } from './idl.js';
-import { checkJwk, readMember, toJwk, writeMember } from './jwk.js';
+import { checkJwk, toJwk } from './jwk.js';
 import type { ModernJsonWebKey, ModernKeyFormat, ModernKeyUsage } from './types.js';
-
-/** What some data holds. Beside a seed, the others must be what it gives. */
-interface Parts {
-  seed?: Uint8Array | undefined;
-  publicKey?: Uint8Array;
-  expanded?: Uint8Array | undefined;
-}
 
 /** The type of key that a format other than `jwk` is for. */
 function typeFor(format: ModernKeyFormat, { name, der }: KemFacts): KeyType {
@@ -32,10 +33,18 @@ function typeFor(format: ModernKeyFormat, { name, der }: KemFacts): KeyType {
   throw failure('NotSupportedError', `The formats of ${name} are ${formats}, got ${format}`);
 }
 
-function readBinary(format: ModernKeyFormat, data: Uint8Array, { der, lengths }: KemFacts): Parts {
-  if (der && format === 'spki') return { publicKey: readSpki(der.oid, data, lengths.publicKey) };
-  if (der && format === 'pkcs8') return readPkcs8(der.oid, data);
-  return format === 'raw-seed' ? { seed: data } : { publicKey: data };
+function readBinary(format: ModernKeyFormat, data: Uint8Array, { der }: KemFacts): KeyParts {
+  if (!der || format.startsWith('raw')) {
+    return format === 'raw-seed' ? { seed: data } : { publicKey: data };
+  }
+  if (format === 'spki') return { publicKey: readSpki(der.oid, readElement(data)) };
+  const { privateKey, publicKey } = readPkcs8(der.oid, readElement(data));
+  const { seed, expanded } = readSecretChoice(privateKey);
+  if (seed) return { seed, expanded, publicKey };
+  throw failure(
+    'NotSupportedError',
+    'WebCrypto needs the seed, and this key is only in expanded form; lattice-kem/keys reads it',
+  );
 }
 
 /** To the draft, any 32 bytes are an X25519 key, and one of small order fails only when it is used. */
@@ -48,7 +57,8 @@ function checkPublicKey(kem: Kem, bytes: Uint8Array): PublicKey | undefined {
   }
 }
 
-function materialOf(kem: Kem, { seed, publicKey, expanded }: Parts, scratch: Scratch) {
+/** Beside a seed, the other parts must be what it gives. */
+function materialOf(kem: Kem, { seed, publicKey, expanded }: KeyParts, scratch: Scratch) {
   if (!seed) {
     const bytes = (publicKey as Uint8Array).slice();
     return publicMaterial(kem, bytes, checkPublicKey(kem, bytes));
@@ -74,7 +84,7 @@ export async function importKey(
   const data = format === 'jwk' ? toJwk(input) : toBytes(input, 'keyData').slice();
   const binary = data instanceof Uint8Array;
 
-  function readParts(scratch: Scratch): Parts {
+  function readParts(scratch: Scratch): KeyParts {
     if (binary) {
       checkUsages(usages, typeFor(format, facts));
       return readBinary(format, data, facts);
@@ -82,8 +92,8 @@ export async function importKey(
     const isPrivate = data.priv !== undefined;
     checkUsages(usages, isPrivate ? 'private' : 'public');
     checkJwk(data, facts.name, extractable, usages);
-    const seed = isPrivate ? readMember(data, 'priv', scratch) : undefined;
-    return { seed, publicKey: readMember(data, 'pub', scratch) };
+    const seed = isPrivate ? readJwkMember('priv', data.priv, scratch) : undefined;
+    return { seed, publicKey: readJwkMember('pub', data.pub, scratch) };
   }
 
   try {
@@ -112,13 +122,7 @@ export function exportKey(
     if (der && format === 'spki') return writeSpki(der.oid, state.publicBytes()).buffer;
     if (der && format === 'pkcs8') return writePkcs8(der, { seed }, scratch).buffer;
     if (format !== 'jwk') return (seed?.slice() ?? state.publicBytes()).buffer;
-    return {
-      kty: 'AKP',
-      alg: facts.name,
-      pub: writeMember(state.publicBytes(), scratch),
-      ...(seed && { priv: writeMember(seed, scratch) }),
-      key_ops: [...state.usages],
-      ext: true,
-    };
+    const jwk = writeJwk(facts.name, state.publicBytes(), seed, scratch);
+    return { ...jwk, key_ops: [...state.usages], ext: true };
   });
 }

@@ -1,16 +1,12 @@
-// JSON Web Keys, as strictly as the draft reads them; lattice-kem/keys forgives more.
-import { asBytes } from '../base/bytes.js';
-import { asString } from '../formats/ascii.js';
-import { decodeBase64, encodeBase64 } from '../formats/base64.js';
-import type { Scratch } from '../formats/scratch.js';
+// What WebCrypto asks of a JSON Web Key, beyond its key material.
 import { failure } from './errors.js';
-import { isObject, mistyped, toList } from './idl.js';
+import { isObject, mistyped, toList, viewOf } from './idl.js';
 import type { ModernJsonWebKey } from './types.js';
 
 /** Copies the members that matter, converted as Web IDL does. */
 export function toJwk(value: unknown): ModernJsonWebKey {
   const members = value ?? {};
-  if (!isObject(members) || asBytes(members)) throw mistyped('A JWK', 'a plain object', value);
+  if (!isObject(members) || viewOf(members)) throw mistyped('A JWK', 'a plain object', value);
   const { ext, key_ops } = members;
   const jwk: ModernJsonWebKey = {};
   if (ext !== undefined) jwk.ext = !!ext;
@@ -22,7 +18,7 @@ export function toJwk(value: unknown): ModernJsonWebKey {
   return jwk;
 }
 
-function demand(holds: unknown, member: string, what: string): asserts holds {
+function demand(holds: boolean, member: string, what: string): void {
   if (!holds) throw failure('DataError', `The JWK's "${member}" must ${what}`);
 }
 
@@ -41,18 +37,4 @@ export function checkJwk(
     demand(holdsAll, 'key_ops', 'hold every usage asked for');
   }
   demand(ext !== false || !extractable, 'ext', 'not be false for an extractable key');
-}
-
-export function readMember(jwk: ModernJsonWebKey, member: 'pub' | 'priv', scratch: Scratch) {
-  const text = jwk[member];
-  demand(text !== undefined, member, 'be present');
-  // What is not ASCII becomes a byte that is not base64.
-  const codes = Uint8Array.from(text, (letter) => Math.min(letter.charCodeAt(0), 0xff));
-  const bytes = decodeBase64(scratch.adopt(codes), 'base64url', scratch);
-  demand(bytes, member, 'be base64url');
-  return bytes;
-}
-
-export function writeMember(bytes: Uint8Array, scratch: Scratch): string {
-  return asString(encodeBase64(bytes, 'base64url', scratch));
 }

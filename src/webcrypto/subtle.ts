@@ -16,10 +16,10 @@ import {
   encapsulateKey,
 } from './encapsulation.js';
 import { failingAs, failure } from './errors.js';
-import { KEM_USAGES, mistyped, toFormat, toUsages } from './idl.js';
+import { mistyped, toFormat, toUsages } from './idl.js';
 import { exportKey, importKey } from './import-export.js';
-import { callPlatform, platformFormat, platformSupports, sharedKeyObjection } from './platform.js';
-import type { ImportAlgorithm, ModernSubtleCrypto } from './types.js';
+import { callPlatform, platformFormat } from './platform.js';
+import type { ModernSubtleCrypto } from './types.js';
 import { unwrapKey, wrapKey } from './wrapping.js';
 
 /** Does a call, or gives `undefined` to leave it to the platform. It may change `args` for that. */
@@ -149,24 +149,3 @@ function createSubtle(): ModernSubtleCrypto {
  * platform's own keys, pass to the platform.
  */
 export const subtle: ModernSubtleCrypto = /* @__PURE__ */ createSubtle();
-
-/** `SubtleCrypto.supports`. For other algorithms it asks the platform's, and is false without one. */
-export function supports(
-  operation: string,
-  algorithm: AlgorithmIdentifier,
-  lengthOrAlgorithm?: number | ImportAlgorithm | null,
-): boolean {
-  try {
-    if (!findAlgorithm(algorithm)) {
-      return platformSupports(operation, algorithm, lengthOrAlgorithm ?? null);
-    }
-    const sharesKey = operation === 'encapsulateKey' || operation === 'decapsulateKey';
-    if (sharesKey && typeof (lengthOrAlgorithm ?? 0) !== 'number') {
-      return !sharedKeyObjection(lengthOrAlgorithm);
-    }
-    const management = ['generateKey', 'importKey', 'exportKey', 'getPublicKey'];
-    return [...management, ...KEM_USAGES.public, ...KEM_USAGES.private].includes(operation);
-  } catch {
-    return false; // an algorithm without a name
-  }
-}

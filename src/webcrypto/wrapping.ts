@@ -1,32 +1,29 @@
 // The platform wraps only its own keys. An HMAC key may be any bytes, so one carries ours.
-import { asBytes, asciiBytes } from '../base/bytes.js';
+import { asciiBytes } from '../base/bytes.js';
 import type { KemFacts } from './algorithms.js';
 import type { KeyState } from './crypto-key.js';
 import { failure } from './errors.js';
-import { nameOf } from './idl.js';
+import { copyAlgorithm, nameOf } from './idl.js';
 import { exportKey, importKey } from './import-export.js';
-import { callPlatform } from './platform.js';
+import { callPlatform, hasPlatform, platformSupports } from './platform.js';
 import type { ModernKeyFormat, ModernKeyUsage } from './types.js';
 
-const CARRIER = [{ name: 'HMAC', hash: 'SHA-256' }, true, ['sign']];
+const HMAC = { name: 'HMAC', hash: 'SHA-256' };
+const CARRIER = [HMAC, true, ['sign']];
 
-/** The platform reads a cipher's parameters only after the carrier is made, so they are copied. */
-function snapshot(algorithm: unknown): unknown {
-  if (typeof algorithm !== 'object') return algorithm;
-  const copy: Record<string, unknown> = {};
-  for (const member of [
-    'name',
-    'iv',
-    'additionalData',
-    'tagLength',
-    'counter',
-    'length',
-    'label',
-  ]) {
-    const value: unknown = Reflect.get(Object(algorithm), member);
-    if (value !== undefined) copy[member] = asBytes(value)?.slice() ?? value;
-  }
-  return copy;
+/** The ciphers that every platform wraps with, and the parameters that each one needs. */
+const CLASSIC_WRAPPERS: Record<string, readonly string[]> = {
+  'AES-CBC': ['iv'],
+  'AES-CTR': ['counter', 'length'],
+  'AES-GCM': ['iv'],
+  'AES-KW': [],
+  'RSA-OAEP': [],
+};
+
+export function canWrap(operation: 'wrapKey' | 'unwrapKey', algorithm: unknown): boolean {
+  const needed = CLASSIC_WRAPPERS[nameOf(algorithm)];
+  const classic = !!needed?.every((member) => Object(algorithm)[member] !== undefined);
+  return platformSupports(operation, algorithm, HMAC) ?? (classic && hasPlatform());
 }
 
 export async function wrapKey(
@@ -35,7 +32,7 @@ export async function wrapKey(
   wrappingKey: unknown,
   algorithm: unknown,
 ): Promise<ArrayBuffer> {
-  const parameters = snapshot(algorithm);
+  const parameters = copyAlgorithm(algorithm);
   // AES-KW takes whole blocks of 8 bytes, and JSON may end in spaces.
   const block = nameOf(parameters) === 'AES-KW' ? 8 : 1;
   const exported = exportKey(format, state);

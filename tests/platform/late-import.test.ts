@@ -1,7 +1,6 @@
 // The standard has importKey copy its bytes at once. A polyfill may not, and must not get zeros.
 import { loadKem } from 'lattice-kem';
 import { open, seal } from 'lattice-kem/hpke';
-import { subtle } from 'lattice-kem/webcrypto';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { hex, text } from '../hpke/support.js';
 
@@ -30,6 +29,8 @@ test('HPKE’s key reaches a late import, and is then wiped', async () => {
 });
 
 test('so do a shared key and a key to be wrapped', async () => {
+  // Imported after the polyfill is in place, since it reads the platform's methods once.
+  const { subtle } = await import('lattice-kem/webcrypto');
   const name = 'ML-KEM-512';
   const { publicKey, privateKey } = await subtle.generateKey(name, true, [
     'encapsulateKey',

@@ -17,6 +17,18 @@ const edited = (buffer, at, ...bytes) => {
   return copy;
 };
 
+function detached(buffer) {
+  const copy = new Uint8Array(buffer).slice();
+  structuredClone(copy, { transfer: [copy.buffer] });
+  return copy;
+}
+
+const base64url = (bytes) =>
+  btoa(String.fromCharCode(...bytes))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '');
+
 function der(tag, ...parts) {
   const content = parts.flatMap((part) => [...new Uint8Array(part)]);
   const { length } = content;
@@ -162,6 +174,8 @@ async function rowsFor(subtle, name) {
     ['import, usages come before data', () => read('raw-public', seed, PRIVATE), 'SyntaxError'],
     ['import, data comes before no usage', () => read('raw-seed', raw, []), 'DataError'],
     ['import, no usage', () => read('raw-seed', seed, []), 'SyntaxError'],
+    ['import, a detached seed', () => read('raw-seed', detached(seed), PRIVATE), 'DataError'],
+    ['import, a detached buffer', () => read('raw-public', detached(raw).buffer, []), 'DataError'],
     ['import, text', () => read('raw-seed', 'seed', PRIVATE), 'TypeError'],
     ['import, a JWK as bytes', () => read('raw-seed', jwk, PRIVATE), 'TypeError'],
     ['import, no format', () => read('der', seed, PRIVATE), 'TypeError'],
@@ -190,7 +204,15 @@ async function rowsFor(subtle, name) {
       'another seed': { priv: `B${priv.slice(1)}` },
       'an empty seed': { priv: '' },
       'a seed that is no base64': { priv: `é${priv.slice(1)}` },
+      'a padded seed': { priv: priv.padEnd(4 * Math.ceil(priv.length / 4), '=') },
+      'a plus': { pub: jwk.pub.replace('-', '+') },
+      'a slash': { pub: jwk.pub.replace('_', '/') },
     }).map(([label, change]) => [`JWK, ${label}`, withJwk(change), 'DataError']),
+    [
+      'JWK, an unreduced key',
+      () => read('jwk', { ...publicJwk, pub: base64url(edited(raw, 0, 0xff, 0xff)) }, []),
+      'DataError',
+    ],
 
     [
       'bits',
@@ -205,6 +227,16 @@ async function rowsFor(subtle, name) {
       async () => same(await decapsulated(edited(ciphertext, 0, 1, 2, 3, 4, 5)), sharedKey),
     ],
     ['bits, a short ciphertext', () => decapsulated(ciphertext.slice(1)), 'OperationError'],
+    ['bits, a detached ciphertext', () => decapsulated(detached(ciphertext)), 'OperationError'],
+    [
+      'bits, then overwrite',
+      async () => {
+        const copy = edited(ciphertext, 0);
+        const bits = decapsulated(copy);
+        copy.fill(0);
+        return same(await bits, sharedKey);
+      },
+    ],
     ['bits, text', () => decapsulated('ciphertext'), 'TypeError'],
     ['bits, another KEM', () => subtle.encapsulateBits(other, open), 'InvalidAccessError'],
     ['bits, no KEM', () => subtle.encapsulateBits('AES-GCM', open), 'NotSupportedError'],
@@ -233,6 +265,21 @@ async function rowsFor(subtle, name) {
       },
     ],
     ['key, HMAC', asKey({ ...HMAC, length: 256 }, false, ['sign'])],
+    [
+      'key, then overwrite',
+      async () => {
+        const [algorithm, usages] = [{ name: 'HMAC', hash: { name: 'SHA-256' } }, ['sign']];
+        const keys = [
+          asKey(algorithm, false, usages)(),
+          subtle
+            .encapsulateKey(name, open, algorithm, false, usages)
+            .then(({ sharedKey }) => sharedKey),
+        ];
+        algorithm.hash.name = 'ROT13';
+        usages.pop();
+        return Promise.all(keys);
+      },
+    ],
     ['key, HKDF', asKey('hkdf', false, ['deriveBits'])],
     ['key, AES-KW', asKey('AES-KW', true, ['wrapKey'])],
     ['key, short HMAC', asKey({ ...HMAC, length: 128 }, false, ['sign']), 'DataError'],
@@ -261,6 +308,11 @@ async function rowsFor(subtle, name) {
         iv.fill(0);
         return wrapped;
       },
+    ],
+    [
+      'wrap, detached data',
+      () => subtle.wrapKey('raw-seed', secret, aes, { ...gcm, additionalData: detached(seed) }),
+      'TypeError',
     ],
     ['wrap and unwrap', rewrapped('raw-seed', keyWrap, 'AES-KW')],
     ['wrap and unwrap a JWK', rewrapped('jwk', aes, gcm)],
@@ -314,6 +366,8 @@ async function rowsFor(subtle, name) {
   const oid = pkcs8.slice(7, 18);
   const container = (form, identifier = der(0x30, oid)) =>
     der(0x30, der(2, [0]), identifier, der(4, form));
+  const withPublicKey = (bytes) =>
+    der(0x30, der(2, [1]), der(0x30, oid), der(4, der(0x80, seed)), der(0x81, [0], bytes));
   const withPkcs8 = (bytes) => () => read('pkcs8', bytes, PRIVATE);
   return [
     ...rows,
@@ -326,6 +380,12 @@ async function rowsFor(subtle, name) {
     ['spki of a private key', () => subtle.exportKey('spki', secret), 'InvalidAccessError'],
     ['pkcs8 of a public key', () => subtle.exportKey('pkcs8', open), 'InvalidAccessError'],
     ['spki of another KEM', () => subtle.importKey('spki', spki, other, true, []), 'DataError'],
+    ['spki, an unreduced key', () => read('spki', edited(spki, 22, 0xff, 0xff), []), 'DataError'],
+    [
+      'spki, a byte after it',
+      () => read('spki', Uint8Array.of(...new Uint8Array(spki), 0), []),
+      'DataError',
+    ],
     ['spki, cut', () => read('spki', spki.slice(0, -1), []), 'DataError'],
     ['spki, empty', () => read('spki', new ArrayBuffer(0), []), 'DataError'],
     ['spki as pkcs8', withPkcs8(spki), 'DataError'],
@@ -334,6 +394,13 @@ async function rowsFor(subtle, name) {
       () => subtle.importKey('pkcs8', pkcs8, other, true, PRIVATE),
       'DataError',
     ],
+    ['pkcs8, with its public key', withPkcs8(withPublicKey(raw))],
+    [
+      'pkcs8, with another public key',
+      withPkcs8(withPublicKey(edited(raw, -4, 1, 2, 3, 4))),
+      'DataError',
+    ],
+    ['pkcs8, a byte after it', withPkcs8(Uint8Array.of(...new Uint8Array(pkcs8), 0)), 'DataError'],
     ['pkcs8, cut', withPkcs8(pkcs8.slice(0, -1)), 'DataError'],
     ['pkcs8, a short seed', withPkcs8(container(der(0x80, seed.slice(1)))), 'DataError'],
     [
@@ -362,6 +429,17 @@ function supportRows(supports, name) {
     ...['AES-GCM', 'HKDF', HMAC, { ...HMAC, length: 128 }, 'HMAC', 'Ed25519', 'ROT13'].map(
       (shared) => ['encapsulateKey', name, shared],
     ),
+    ...[
+      'AES-KW',
+      'RSA-OAEP',
+      'AES-GCM',
+      { name: 'AES-GCM', iv: counting(12) },
+      { name: 'AES-CBC', iv: counting(16) },
+      { name: 'AES-CTR', counter: counting(16), length: 64 },
+      { name: 'AES-CTR', length: 64 },
+      'HKDF',
+      name,
+    ].flatMap((cipher) => ['wrapKey', 'unwrapKey'].map((operation) => [operation, cipher, name])),
   ];
   return asked.map((args) => [`supports ${JSON.stringify(args)}`, async () => supports(...args)]);
 }

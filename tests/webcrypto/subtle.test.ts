@@ -3,7 +3,7 @@ import { ref } from '@vue/reactivity';
 import { loadKem } from 'lattice-kem';
 import { writeSecretKey } from 'lattice-kem/keys';
 import { subtle, supports } from 'lattice-kem/webcrypto';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { run } from '../../scripts/lib/process.js';
 import { findTool, NEWEST_NODE } from '../../scripts/lib/toolchain.js';
 import { hex } from '../hpke/support.js';
@@ -14,15 +14,28 @@ const newestNode = findTool(NEWEST_NODE);
 const haveNewestNode = have(`Node ${NEWEST_NODE.version}`, newestNode);
 const USAGES = ['encapsulateBits', 'decapsulateBits'];
 
-afterEach(() => vi.unstubAllGlobals());
-
-/** Where Node departs from the draft, with what it gives. */
+/** Where Node departs from the draft, with what it gives. The manual lists the same rows. */
 function nodeDifferences(name) {
+  const accepted = expect.objectContaining({ tag: '[object CryptoKey]' });
   return {
     'export, seed of a public key': 'NotSupportedError',
     'export, private key as public': 'NotSupportedError',
+    'JWK, a padded seed': accepted,
+    'JWK, a plus': accepted,
+    'JWK, a slash': accepted,
     [`supports ["encapsulateKey","${name}"]`]: false,
     [`supports ["decapsulateKey","${name}"]`]: false,
+    ...(name.startsWith('ML-KEM')
+      ? {
+          'spki, a byte after it': accepted,
+          'pkcs8, a byte after it': accepted,
+          'pkcs8, with another public key': accepted,
+        }
+      : {
+          'import, a detached seed': 'TypeError',
+          'import, a detached buffer': 'TypeError',
+          'bits, a detached ciphertext': 'TypeError',
+        }),
   };
 }
 
@@ -30,11 +43,14 @@ describe.each(NAMES)('%s', (name) => {
   test('every call ends as the draft says', async () => {
     const { results, departures } = await runCalls({ subtle, supports }, name);
     expect(departures).toEqual({});
-    expect([results.bits[2], results.key[1], results['bits, an altered ciphertext']]).toEqual([
-      true,
-      true,
-      false,
-    ]);
+    expect(results).toMatchObject({
+      bits: { 2: true },
+      key: { 1: true },
+      'bits, then overwrite': true,
+      'bits, an altered ciphertext': false,
+      [`supports ["wrapKey","AES-KW","${name}"]`]: true,
+      [`supports ["unwrapKey","HKDF","${name}"]`]: false,
+    });
   });
 
   test.skipIf(!haveNewestNode)('and as it does in Node’s own WebCrypto', async () => {
@@ -116,15 +132,43 @@ test('importing it changes no global', () => {
   expect(crypto.subtle.generateKey).toBe(SubtleCrypto.prototype.generateKey);
 });
 
-test('without crypto.subtle the KEMs still work, and the rest says what is missing', async () => {
-  vi.stubGlobal('crypto', { getRandomValues: crypto.getRandomValues.bind(crypto) });
-  vi.stubGlobal('CryptoKey', undefined);
-  const { publicKey } = await subtle.generateKey('ML-KEM-512', false, USAGES);
-  expect((await subtle.encapsulateBits('ML-KEM-512', publicKey)).sharedKey.byteLength).toBe(32);
-  await expect(subtle.digest('SHA-256', new Uint8Array(1))).rejects.toMatchObject({
-    name: 'NotSupportedError',
-    message: expect.stringContaining('https:'),
-  });
+test.each([
+  [{ name: 'ECDSA', namedCurve: 'P-256' }, ['sign', 'verify']],
+  [{ name: 'ECDH', namedCurve: 'P-384' }, ['deriveBits']],
+  ['Ed25519', ['sign', 'verify']],
+  ['x25519', ['deriveBits']],
+])(
+  'raw-public is raw for %j, in all four methods that take a format',
+  async (algorithm, usages) => {
+    const { publicKey } = await subtle.generateKey(algorithm, false, usages);
+    const raw = await crypto.subtle.exportKey('raw', publicKey);
+    const aes = await subtle.generateKey({ name: 'AES-GCM', length: 256 }, false, [
+      'wrapKey',
+      'unwrapKey',
+    ]);
+    const gcm = { name: 'AES-GCM', iv: new Uint8Array(12) };
+    const imported = await subtle.importKey('raw-public', raw, algorithm, true, []);
+    const wrapped = await subtle.wrapKey('raw-public', imported, aes, gcm);
+    const back = await subtle.unwrapKey('raw-public', wrapped, aes, gcm, algorithm, true, []);
+    expect(hex(await subtle.exportKey('raw-public', back))).toBe(hex(raw));
+    await expect(subtle.importKey('raw-secret', raw, algorithm, true, [])).rejects.toThrow();
+  },
+);
+
+test('a loop of awaited calls lets the event loop turn', async () => {
+  const { publicKey, privateKey } = await subtle.generateKey('ML-KEM-512', false, USAGES);
+  const { ciphertext } = await subtle.encapsulateBits('ML-KEM-512', publicKey);
+  for (const call of [
+    () => subtle.encapsulateBits('ML-KEM-512', publicKey),
+    () => subtle.decapsulateBits('ML-KEM-512', privateKey, ciphertext),
+  ]) {
+    let turned = false;
+    setTimeout(() => {
+      turned = true;
+    });
+    for (let calls = 0; calls < 100_000 && !turned; calls++) await call();
+    expect(turned).toBe(true);
+  }
 });
 
 test.skipIf(!haveNewestNode)(
