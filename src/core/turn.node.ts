@@ -18,7 +18,7 @@ let endOfTurn: (() => Promise<void>) | undefined;
 export function nextTurn(onIdle: () => void): Promise<void> {
   const runtime: Runtime | undefined = globalThis.process;
   if (!endOfTurn) {
-    const scheduler = runtime?.getBuiltinModule?.('node:timers/promises').scheduler;
+    const scheduler = runtime?.getBuiltinModule?.('node:timers/promises')?.scheduler;
     endOfTurn = scheduler?.yield?.bind(scheduler) ?? (() => nextMessage(onIdle));
   }
   runtime?.nextTick(onIdle);
