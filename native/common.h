@@ -69,6 +69,10 @@ INLINE size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;
 }
 
+INLINE size_t larger(size_t a, size_t b) {
+  return a > b ? a : b;
+}
+
 /* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
 INLINE uint32_t opaque(uint32_t value) {
   __asm__("" : "+r"(value));

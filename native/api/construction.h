@@ -7,7 +7,7 @@
 /* Vector code may read this far past any argument, and write zeros this far past any output. */
 #define KEM_SLACK_BYTES 32
 
-/* Mirrored in src/backends/kernel.ts. */
+/* Mirrored in src/core/kernel.ts. */
 typedef enum {
   KEM_OK,
   KEM_PUBLIC_KEY_UNREDUCED,
@@ -32,6 +32,34 @@ typedef struct {
   /* What `precompute` writes. */
   uint32_t table;
 } kem_sizes;
+
+/* The most jobs that a group kernel takes. So many fill every lane of every build. */
+#define KEM_GROUP 8
+
+/* What all the jobs of a group do. */
+typedef enum { JOB_ENCAPSULATE, JOB_ENCAPSULATE_PREPARED, JOB_DECAPSULATE } kem_job_kind;
+
+/* The arguments of one call in a group. Jobs may share what they only read. */
+typedef struct {
+  const uint8_t *key;
+  const uint8_t *coins; /* only read by an encapsulation */
+  const void *table;    /* null unless the key is precomputed */
+  uint8_t *ciphertext, *shared_secret;
+  kem_status status;
+} kem_job;
+
+/*
+ * Gives each of 2 to KEM_GROUP jobs the outputs and status that it would get alone. Returns how much
+ * stack it may have used beyond the scheme's `stack`.
+ */
+typedef size_t kem_group_kernel(const void *scheme, kem_job_kind kind, kem_job *jobs, size_t count);
+
+/* Two lanes gain too little to be worth their download, so WebAssembly links no group kernel. */
+#ifdef __wasm__
+#define GROUP_KERNEL(function) (false ? function : NULL)
+#else
+#define GROUP_KERNEL(function) function
+#endif
 
 /*
  * `scheme` is the construction's own struct, which `setup` fills with tables and nothing changes
@@ -73,6 +101,8 @@ typedef struct {
   /* Makes a key with fresh secrets around the public seed of the table's key. */
   void (*generate_precomputed)(const void *scheme, uint8_t *public_key, void *prepared_secret,
                                const uint8_t *seed, const void *table);
+  /* Runs several calls side by side. Without it, they run one after the other. */
+  kem_group_kernel *run_group;
 } kem_construction;
 
 #endif

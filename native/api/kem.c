@@ -1,12 +1,13 @@
 #include "kem.h"
 #include "constructions.h"
+#include "jobs.h"
 #include "stack.h"
 
 /* Weak, so that each WebAssembly module links only its own family and the others are null. */
-#define DECLARE(name) extern const kem_construction name __attribute__((weak));
+#define DECLARE(name, batch) extern const kem_construction name __attribute__((weak));
 EACH_CONSTRUCTION(DECLARE)
 
-#define ADDRESS(name) &name,
+#define ADDRESS(name, batch) &name,
 static const kem_construction *const kem_constructions[] = {EACH_CONSTRUCTION(ADDRESS)};
 
 size_t kem_context_bytes(uint32_t construction) {
@@ -119,4 +120,25 @@ kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operat
   kem_status status = dispatch(context, io, operation, table);
   wipe_stack(context->sizes.stack);
   return status;
+}
+
+/* The frames of `dispatch_groups` and `kem_run_jobs`. */
+#define GROUP_FRAME_BYTES 512
+
+static NOINLINE size_t dispatch_groups(const kem_context *context, kem_job_kind kind, kem_job *jobs,
+                                       size_t count) {
+  SKIP_UNWIPED_STACK();
+  const kem_construction *kem = kem_constructions[context->construction];
+  size_t deepest = 0;
+  for (size_t done = 0; done < count; done += KEM_GROUP) {
+    size_t stack =
+        kem_run_jobs(kem, context->scheme, kind, jobs + done, smaller(count - done, KEM_GROUP));
+    deepest = larger(stack, deepest);
+  }
+  return deepest + GROUP_FRAME_BYTES;
+}
+
+void kem_run_batch(const kem_context *context, kem_operation operation, kem_job *jobs,
+                   size_t count) {
+  wipe_stack(dispatch_groups(context, kem_kind_of(operation), jobs, count) + context->sizes.stack);
 }

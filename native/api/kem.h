@@ -11,7 +11,7 @@
 
 #define KEM_PARAMETER_WORDS 32
 
-/* This enum and the start of `kem_context` are mirrored in src/backends/kernel.ts. */
+/* This enum and the start of `kem_context` are mirrored in src/core/kernel.ts. */
 typedef enum {
   KEM_GENERATE,             /* seed -> public key, prepared secret */
   KEM_PREPARE_PUBLIC,       /* public key -> prepared public */
@@ -55,5 +55,32 @@ void kem_setup(kem_context *context, uint32_t construction);
  * 32-byte aligned, and is ignored by an operation that has none.
  */
 kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation, void *table);
+
+/* Encapsulations and decapsulations, in any of their forms, can be the jobs of a batch. */
+INLINE bool kem_has_jobs(uint32_t operation) {
+  return (operation >= KEM_ENCAPSULATE && operation <= KEM_DECAPSULATE) ||
+         operation == KEM_ENCAPSULATE_PRECOMPUTED || operation == KEM_DECAPSULATE_PRECOMPUTED;
+}
+
+INLINE kem_job_kind kem_kind_of(kem_operation operation) {
+  if (operation == KEM_DECAPSULATE || operation == KEM_DECAPSULATE_PRECOMPUTED) {
+    return JOB_DECAPSULATE;
+  }
+  return operation == KEM_ENCAPSULATE ? JOB_ENCAPSULATE : JOB_ENCAPSULATE_PREPARED;
+}
+
+/* The job of an operation whose two inputs and two outputs are these, in its layout's order. */
+INLINE kem_job kem_job_of(kem_operation operation, uint8_t *const arguments[4], const void *table) {
+  return kem_kind_of(operation) == JOB_DECAPSULATE
+             ? (kem_job){arguments[1], arguments[1], table, arguments[0], arguments[2], KEM_OK}
+             : (kem_job){arguments[0], arguments[1], table, arguments[2], arguments[3], KEM_OK};
+}
+
+/*
+ * As `kem_run` for any number of jobs, which run in groups of KEM_GROUP. Several threads may run
+ * batches on one context at once.
+ */
+void kem_run_batch(const kem_context *context, kem_operation operation, kem_job *jobs,
+                   size_t count);
 
 #endif

@@ -1,48 +1,8 @@
 #include "keccak_series.h"
-
-#ifdef WIDE_LANES
-#define KECCAK_WORD wide_words
-#define KECCAK_ROTL(w, count) ((w) << (count) | (w) >> (64 - (count)))
-#include "keccak_rounds.h"
+#include "keccak_step.h"
 
 /* Eight lanes cost less than two turns of four, so five hashes are enough to take them. */
-#define STEP_LANES WIDE_LANES
-#define FEWEST_IN_STEP (WORD_LANES + 1)
-typedef wide_words step_words;
-
-static NOINLINE WIDE void permute_in_step(wide_words state[25]) {
-  permute_in_variables(state);
-}
-#else
-#define STEP_LANES WORD_LANES
-#define FEWEST_IN_STEP WORD_LANES
-#define WIDE
-typedef words step_words;
-#define permute_in_step keccak_permute_lanes
-#endif
-
-/* Copies the first `length` bytes of each lane's state to its own output. A multiple of 8. */
-INLINE void copy_lanes(uint8_t *const outputs[STEP_LANES], const step_words state[25],
-                       size_t length) {
-  size_t i = 0;
-#if WORD_LANES > 1
-  for (; i + WORD_LANES <= length / 8; i += WORD_LANES) {
-    UNROLL
-    for (size_t lane = 0; lane < STEP_LANES; lane += 2) {
-      vec even = vec_load_halves((const uint64_t *)&state[i] + lane, 2 * sizeof *state);
-      vec odd = vec_load_halves((const uint64_t *)&state[i + 1] + lane, 2 * sizeof *state);
-      vec_store(outputs[lane] + 8 * i, vec_zip_low64(even, odd));
-      vec_store(outputs[lane + 1] + 8 * i, vec_zip_high64(even, odd));
-    }
-  }
-#endif
-  for (; i < length / 8; i++) {
-    UNROLL
-    for (size_t lane = 0; lane < STEP_LANES; lane++) {
-      store64(outputs[lane] + 8 * i, ((const uint64_t *)&state[i])[lane]);
-    }
-  }
-}
+#define FEWEST_IN_STEP (STEP_LANES > WORD_LANES ? WORD_LANES + 1 : WORD_LANES)
 
 /* Runs up to STEP_LANES hashes to their end. Spare lanes repeat the last one. */
 static NOINLINE WIDE void run_in_step(const keccak_series *series, const uint64_t start[25],

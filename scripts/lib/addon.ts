@@ -18,7 +18,8 @@ import { run } from './process.js';
 import { PROVIDER_FLAGS, PROVIDER_SOURCES } from './tls-provider.js';
 
 const BINDING = 'native/node/binding.c';
-const SHARED_SOURCES = ['native/node/addon.c', 'native/tls/install.c', ...PROVIDER_SOURCES];
+const POOL = 'native/node/pool.c';
+const SHARED_SOURCES = ['native/node/addon.c', POOL, 'native/tls/install.c', ...PROVIDER_SOURCES];
 const NODE_API = 'node_modules/node-api-headers';
 const CLANG_FLAGS = [...PINNED_CLANG_FLAGS, ...NO_AUTO_VECTORS, '-isystem', `${NODE_API}/include`];
 
@@ -80,7 +81,7 @@ const FORMATS: Record<Target['format'], Format> = {
 /** Every kernel of every family, without a binding. */
 export function kernelSources(): string[] {
   return linkedSources([BINDING, ...MODULES.flatMap(moduleRoots)]).filter(
-    (source) => source !== BINDING,
+    (source) => source !== BINDING && source !== POOL,
   );
 }
 

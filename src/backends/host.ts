@@ -32,6 +32,23 @@ export interface Host {
   setup(context: Addressable, construction: number): void;
   run(context: Addressable, io: Addressable, operation: number, table?: Addressable): number;
   hash(io: Addressable, algorithm: number, inputLength: number, outputLength: number): void;
+  /** Only the addon runs several calls at once. */
+  readonly batches?: Batches;
+}
+
+/** The memory of a batch: a context, scratch space that holds its jobs, and their tables. */
+export type Regions = readonly [Addressable, Addressable, ...(Addressable | undefined)[]];
+
+export interface Batches {
+  /** So many calls of a context's scheme take about a quarter of a millisecond. */
+  batchSize(context: Addressable): number;
+  runBatch(regions: Regions, operation: number, count: number): void;
+  /** Runs a batch on the thread pool, within `withThread`. Resolves to false if it was cancelled. */
+  startBatch(regions: Regions, operation: number, count: number): Promise<boolean>;
+  /** How many threads of the pool we may use, and how many of those we are not using. */
+  threads(): { readonly total: number; readonly idle: number };
+  /** As `withScratch`, with the scratch space of an idle thread, until `use` has finished. */
+  withThread(length: number, use: (scratch: OwnedBytes) => Promise<void>): Promise<void>;
 }
 
 export const ALIGNMENT = 32;

@@ -1,12 +1,15 @@
 import { KemError } from '../base/errors.js';
 import type { Backend, OwnedBytes } from '../base/types.js';
-import { ALIGNMENT, allocating, type Host, scoped } from './host.js';
+import { ALIGNMENT, allocating, type Batches, type Host, scoped } from './host.js';
+import { createPool } from './pool.js';
 
 /** Set by the build: the path of the folder that holds this script, if it can be known. */
 declare const SCRIPT_DIRECTORY: string | undefined;
 
 /** One build of the kernels. The addon exports those that the processor can run, fastest first. */
-interface Build extends Omit<Host, 'backend' | 'keep' | 'withScratch'> {
+interface Build
+  extends Omit<Host, 'backend' | 'keep' | 'withScratch' | 'batches'>,
+    Omit<Batches, 'threads' | 'withThread'> {
   /** Bytes from the start of a buffer to its first aligned address. */
   padding(bytes: Uint8Array): number;
   /** Adds the standard or the research groups to the host's OpenSSL, or throws the reason. */
@@ -110,7 +113,7 @@ function createHost(backend: Backend, addon: Build): Host {
     if (length > scratch.length) scratch = allocate(length);
     return scratch;
   });
-  return { ...addon, backend, keep, withScratch };
+  return { ...addon, backend, keep, withScratch, batches: { ...addon, ...createPool(allocate) } };
 }
 
 function tryHost(): Host | KemError {

@@ -1,5 +1,6 @@
 #include "bare_x25519.h"
 #include "bytes.h"
+#include "x25519_group.h"
 
 static void setup(void *table, kem_sizes *sizes, const uint16_t *parameters) {
   (void)parameters;
@@ -92,4 +93,5 @@ const kem_construction x25519_construction = {
     .decapsulate = decapsulate,
     .precompute = precompute,
     .encapsulate_precomputed = encapsulate_precomputed,
+    .run_group = GROUP_KERNEL(bare_x25519_run_group),
 };

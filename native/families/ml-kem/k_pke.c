@@ -4,10 +4,6 @@
 #include "ring/poly.h"
 
 #define SEED_BYTES ML_KEM_SYMMETRIC_BYTES
-/* Three blocks hold 336 candidates, which give 256 values 99 times in 100. */
-#define STREAM_BLOCKS 3
-#define STREAM_BYTES (STREAM_BLOCKS * SHAKE128_RATE)
-#define MAX_NOISE_BYTES (64 * 3)
 
 #define NEW_STREAMS(s) STACK_ARRAY(uint8_t, (s)->rank *(s)->rank *STREAM_BYTES + UNIFORM_SLACK)
 #define NEW_NOISE(count) STACK_ARRAY(uint8_t, (count) * MAX_NOISE_BYTES + BINOMIAL_SLACK)
@@ -132,18 +128,23 @@ NOINLINE void k_pke_generate(const ml_kem_scheme *s, uint8_t *packed, ml_kem_pub
 }
 
 /* The start of algorithm 14, which depends on the key alone, and section 7.2's modulus check. */
-NOINLINE bool k_pke_read_public(const ml_kem_scheme *s, keccak_batch *batch, ml_kem_public_key *key,
-                                const uint8_t *packed) {
-  uint8_t *streams = NEW_STREAMS(s);
+bool k_pke_expand_public(const ml_kem_scheme *s, ml_kem_public_key *key, const uint8_t *packed,
+                         const uint8_t *streams) {
   int16_t *t_hat = key->polys[s->rank * s->rank];
   copy_bytes(key->rho, packed + s->vector_bytes, SEED_BYTES);
-  submit_rows(s, batch, streams, key->rho, 0, s->rank);
-  keccak_finish(batch);
   for (size_t i = 0; i < s->rank; i++) {
     sample_row_vartime(s, key, streams, i);
   }
   unpack(&s->coefficients, t_hat, packed, s->rank * ML_KEM_N);
   return !poly_unreduced(&s->ring, t_hat, s->rank * ML_KEM_N);
+}
+
+NOINLINE bool k_pke_read_public(const ml_kem_scheme *s, keccak_batch *batch, ml_kem_public_key *key,
+                                const uint8_t *packed) {
+  uint8_t *streams = NEW_STREAMS(s);
+  submit_rows(s, batch, streams, packed + s->vector_bytes, 0, s->rank);
+  keccak_finish(batch);
+  return k_pke_expand_public(s, key, packed, streams);
 }
 
 void k_pke_write_public(const ml_kem_scheme *s, uint8_t *packed, const ml_kem_public_key *key) {
@@ -160,20 +161,10 @@ static void add_message(const ring *r, ml_kem_poly v, const uint8_t *message) {
 }
 
 /* The rest of algorithm 14, K-PKE.Encrypt. */
-NOINLINE void k_pke_encrypt(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
-                            const ml_kem_public_key *key, const uint8_t *message,
-                            const uint8_t *coins) {
+void k_pke_encrypt_with(const ml_kem_scheme *s, uint8_t *ciphertext, const ml_kem_public_key *key,
+                        const uint8_t *message, const uint8_t *random) {
   const ring *r = &s->ring;
   const size_t rank = s->rank;
-  uint8_t *random = NEW_NOISE(2 * rank + 1);
-  /* y draws with eta1, and e1 and e2 with eta2. If those are equal, one series serves all. */
-  const size_t count = 2 * rank + 1, with_eta1 = s->eta1.eta == s->eta2.eta ? count : rank;
-  submit_noise(batch, random, &s->eta1, coins, 0, with_eta1);
-  if (with_eta1 < count) {
-    submit_noise(batch, random, &s->eta2, coins, with_eta1, count);
-  }
-  keccak_finish(batch);
-
   ml_kem_poly poly ALIGNED, error ALIGNED;
   multiplier *y_hat = STACK_ARRAY(multiplier, rank);
   for (size_t i = 0; i < rank; i++) {
@@ -196,6 +187,21 @@ NOINLINE void k_pke_encrypt(const ml_kem_scheme *s, keccak_batch *batch, uint8_t
     pack(fields, ciphertext, poly, ML_KEM_N);
     ciphertext += packed_bytes(fields, ML_KEM_N);
   }
+}
+
+NOINLINE void k_pke_encrypt(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
+                            const ml_kem_public_key *key, const uint8_t *message,
+                            const uint8_t *coins) {
+  const size_t rank = s->rank;
+  uint8_t *random = NEW_NOISE(2 * rank + 1);
+  /* y draws with eta1, and e1 and e2 with eta2. If those are equal, one series serves all. */
+  const size_t count = 2 * rank + 1, with_eta1 = s->eta1.eta == s->eta2.eta ? count : rank;
+  submit_noise(batch, random, &s->eta1, coins, 0, with_eta1);
+  if (with_eta1 < count) {
+    submit_noise(batch, random, &s->eta2, coins, with_eta1, count);
+  }
+  keccak_finish(batch);
+  k_pke_encrypt_with(s, ciphertext, key, message, random);
 }
 
 /* Algorithm 15, K-PKE.Decrypt. */

@@ -16,6 +16,11 @@
 #define ML_KEM_SYMMETRIC_BYTES 32
 #define ML_KEM_POLY_BYTES 384
 
+/* Three blocks hold 336 candidates, which give 256 values 99 times in 100. */
+#define STREAM_BLOCKS 3
+#define STREAM_BYTES (STREAM_BLOCKS * SHAKE128_RATE)
+#define MAX_NOISE_BYTES (64 * 3)
+
 typedef struct {
   ring ring;
   inner_product_tables product;
@@ -47,11 +52,17 @@ void k_pke_generate(const ml_kem_scheme *s, uint8_t *packed, ml_kem_public_key *
  */
 bool k_pke_read_public(const ml_kem_scheme *s, keccak_batch *batch, ml_kem_public_key *key,
                        const uint8_t *packed);
+/* The same, given XOF(rho || j || i) at STREAM_BYTES * (i * rank + j) in `streams`. */
+bool k_pke_expand_public(const ml_kem_scheme *s, ml_kem_public_key *key, const uint8_t *packed,
+                         const uint8_t *streams);
 void k_pke_write_public(const ml_kem_scheme *s, uint8_t *packed, const ml_kem_public_key *key);
 
 /* Finishes the batch. Writes up to PACK_SLACK zeros after the ciphertext. */
 void k_pke_encrypt(const ml_kem_scheme *s, keccak_batch *batch, uint8_t *ciphertext,
                    const ml_kem_public_key *key, const uint8_t *message, const uint8_t *coins);
+/* The same, given PRF(coins, N) at MAX_NOISE_BYTES * N in `random`, for N up to 2 * rank. */
+void k_pke_encrypt_with(const ml_kem_scheme *s, uint8_t *ciphertext, const ml_kem_public_key *key,
+                        const uint8_t *message, const uint8_t *random);
 
 void k_pke_decrypt(const ml_kem_scheme *s, uint8_t *message, const uint8_t *ciphertext,
                    const ml_kem_poly *s_hat);

@@ -1,5 +1,6 @@
 #include "ml_kem.h"
 #include "bytes.h"
+#include "ml_kem_group.h"
 #include "ring/poly.h"
 
 #define SYMMETRIC_BYTES ML_KEM_SYMMETRIC_BYTES
@@ -7,20 +8,6 @@
 typedef struct {
   uint16_t rank, eta1, du, dv;
 } ml_kem_parameters;
-
-/* The expanded public key follows `s_hat`. */
-typedef struct {
-  uint8_t z[SYMMETRIC_BYTES];
-  ml_kem_poly s_hat[];
-} ml_kem_secret_key;
-
-INLINE ml_kem_public_key *public_key_of(const ml_kem_scheme *s, const ml_kem_secret_key *secret) {
-  return (ml_kem_public_key *)(secret->s_hat + s->rank);
-}
-
-INLINE size_t packed_public_bytes(const ml_kem_scheme *s) {
-  return s->vector_bytes + SYMMETRIC_BYTES;
-}
 
 static void setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   const ml_kem_parameters *p = (const void *)parameters;
@@ -174,4 +161,5 @@ const kem_construction ml_kem_construction = {
     .encapsulate = encapsulate,
     .encapsulate_prepared = encapsulate_prepared,
     .decapsulate = decapsulate,
+    .run_group = GROUP_KERNEL(ml_kem_run_group),
 };

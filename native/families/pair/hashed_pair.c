@@ -1,7 +1,7 @@
 /* In the drafts' names, M is the first half and X the second. */
 #include "hashed_pair.h"
 #include "bytes.h"
-#include "hash/keccak.h"
+#include "hash/keccak_group.h"
 
 #define SEED_BYTES 32
 #define SHARED_SECRET_BYTES 32
@@ -68,15 +68,11 @@ void hashed_pair_export_public(const void *scheme, uint8_t *public_key, const vo
 }
 
 /*
- * Combiner: SHA3-256(ss_M, ss_X, ct_X, pk_X, label), unless the pair's `status` is a refusal. The
- * transcript already starts with the two secrets.
+ * The combiner is SHA3-256(ss_M, ss_X, ct_X, pk_X, label). This completes its input, which already
+ * starts with the two secrets, and returns its length.
  */
-static NOINLINE kem_status combine(kem_status status, const pair_scheme *pair,
-                                   uint8_t *shared_secret, uint8_t *transcript,
-                                   const uint8_t *ciphertext, const uint8_t *point) {
-  if (status != KEM_OK) {
-    return status;
-  }
+INLINE size_t complete(const pair_scheme *pair, uint8_t *transcript, const uint8_t *ciphertext,
+                       const uint8_t *point) {
   const kem_sizes *m = &pair->first.sizes, *x = &pair->second.sizes;
   size_t length = m->shared_secret + x->shared_secret;
   copy_bytes(transcript + length, ciphertext + m->ciphertext, x->ciphertext);
@@ -84,7 +80,18 @@ static NOINLINE kem_status combine(kem_status status, const pair_scheme *pair,
   copy_bytes(transcript + length, point, x->public_key);
   length += x->public_key;
   copy_bytes(transcript + length, pair->label, pair->label_bytes);
-  keccak_hash(SHA3_256, shared_secret, SHARED_SECRET_BYTES, transcript, length + pair->label_bytes);
+  return length + pair->label_bytes;
+}
+
+/* Runs the combiner, unless the pair's `status` is a refusal. */
+static NOINLINE kem_status combine(kem_status status, const pair_scheme *pair,
+                                   uint8_t *shared_secret, uint8_t *transcript,
+                                   const uint8_t *ciphertext, const uint8_t *point) {
+  if (status != KEM_OK) {
+    return status;
+  }
+  size_t length = complete(pair, transcript, ciphertext, point);
+  keccak_hash(SHA3_256, shared_secret, SHARED_SECRET_BYTES, transcript, length);
   return KEM_OK;
 }
 
@@ -119,4 +126,36 @@ kem_status hashed_pair_decapsulate(const void *scheme, uint8_t *shared_secret,
   uint8_t transcript[MAX_TRANSCRIPT_BYTES] ALIGNED;
   kem_status status = pair_decapsulate(scheme, transcript, ciphertext, halves_in(scheme, prepared));
   return combine(status, scheme, shared_secret, transcript, ciphertext, point_in(prepared));
+}
+
+size_t hashed_pair_run_group(const void *scheme, kem_job_kind kind, kem_job *jobs, size_t count) {
+  const pair_scheme *pair = scheme;
+  /* Zeros follow each transcript, since the word in which it ends is read whole. */
+  uint8_t transcripts[KEM_GROUP][MAX_TRANSCRIPT_BYTES + KEM_SLACK_BYTES] ALIGNED;
+  kem_job halves[KEM_GROUP];
+  wipe_bytes(transcripts, sizeof transcripts);
+  for (size_t i = 0; i < count; i++) {
+    halves[i] = jobs[i];
+    halves[i].key = kind == JOB_DECAPSULATE ? halves_in(pair, jobs[i].key) : jobs[i].key;
+    halves[i].shared_secret = transcripts[i];
+  }
+  size_t stack = pair_run_group(pair, kind, halves, count), length = 0;
+
+  const size_t point_offset = kind == JOB_DECAPSULATE   ? SEED_BYTES
+                              : kind == JOB_ENCAPSULATE ? pair->first.sizes.public_key
+                                                        : 0;
+  for (size_t i = 0; i < count; i++) {
+    jobs[i].status = halves[i].status;
+    length = complete(pair, transcripts[i], jobs[i].ciphertext, jobs[i].key + point_offset);
+  }
+  /* A refused job is hashed like the others, and its output is never read. */
+  keccak_group hashes;
+  keccak_group_start(&hashes, SHA3_256, SHARED_SECRET_BYTES, length);
+  for (size_t i = 0; i < count; i++) {
+    const uint8_t *transcript = transcripts[i];
+    keccak_group_add(&hashes, jobs[i].shared_secret, transcript,
+                     load64(transcript + length / 8 * 8));
+  }
+  keccak_group_finish(&hashes);
+  return stack + sizeof transcripts + sizeof halves + sizeof hashes;
 }

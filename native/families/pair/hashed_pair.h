@@ -28,5 +28,6 @@ kem_status hashed_pair_encapsulate_precomputed(const void *scheme, uint8_t *ciph
                                                const uint8_t *coins, const void *table);
 kem_status hashed_pair_decapsulate(const void *scheme, uint8_t *shared_secret,
                                    const uint8_t *ciphertext, const void *prepared);
+kem_group_kernel hashed_pair_run_group;
 
 #endif

@@ -1,4 +1,5 @@
 #include "pair.h"
+#include "api/jobs.h"
 
 /* The frames of this file's functions, above those of either half. */
 #define OWN_STACK_BYTES 256
@@ -119,4 +120,31 @@ kem_status pair_decapsulate(const void *scheme, uint8_t *shared_secret, const ui
 void pair_precompute(const void *scheme, void *table, const uint8_t *public_key) {
   const pair_scheme *pair = scheme;
   RUN(second, precompute, table, SECOND(public_key, public_key));
+}
+
+/* Both halves run for every job, and the first refusal counts. */
+NOINLINE size_t pair_run_group(const void *scheme, kem_job_kind kind, kem_job *jobs, size_t count) {
+  const pair_scheme *pair = scheme;
+  kem_job firsts[KEM_GROUP], seconds[KEM_GROUP];
+  for (size_t i = 0; i < count; i++) {
+    const kem_job *job = &jobs[i];
+    firsts[i] = seconds[i] = *job;
+    firsts[i].table = NULL;
+    if (kind == JOB_ENCAPSULATE) {
+      seconds[i].key = SECOND(job->key, public_key);
+    } else {
+      firsts[i].key = kind == JOB_DECAPSULATE ? FIRST(job->key, prepared_secret)
+                                              : FIRST(job->key, prepared_public);
+    }
+    seconds[i].coins = SECOND(job->coins, coins);
+    seconds[i].ciphertext = SECOND(job->ciphertext, ciphertext);
+    seconds[i].shared_secret = SECOND(job->shared_secret, shared_secret);
+  }
+  const uint8_t *start = scheme;
+  size_t first = kem_run_jobs(pair->first.kem, start + pair->first.offset, kind, firsts, count);
+  size_t second = kem_run_jobs(pair->second.kem, start + pair->second.offset, kind, seconds, count);
+  for (size_t i = 0; i < count; i++) {
+    jobs[i].status = firsts[i].status ? firsts[i].status : seconds[i].status;
+  }
+  return larger(first, second) + sizeof firsts + sizeof seconds + 2 * OWN_STACK_BYTES;
 }

@@ -50,6 +50,7 @@ void pair_precompute(const void *scheme, void *table, const uint8_t *public_key)
 kem_status pair_encapsulate_precomputed(const void *scheme, uint8_t *ciphertext,
                                         uint8_t *shared_secret, const void *prepared,
                                         const uint8_t *coins, const void *table);
+kem_group_kernel pair_run_group;
 
 /* Every member of a `kem_construction` after `setup`, from the functions with this prefix. */
 #define PAIR_OPERATIONS(prefix)                                                                    \
@@ -57,6 +58,7 @@ kem_status pair_encapsulate_precomputed(const void *scheme, uint8_t *ciphertext,
   .prepare_secret = prefix##_prepare_secret, .export_secret = prefix##_export_secret,              \
   .export_public = prefix##_export_public, .encapsulate = prefix##_encapsulate,                    \
   .encapsulate_prepared = prefix##_encapsulate_prepared, .decapsulate = prefix##_decapsulate,      \
-  .precompute = pair_precompute, .encapsulate_precomputed = prefix##_encapsulate_precomputed
+  .precompute = pair_precompute, .encapsulate_precomputed = prefix##_encapsulate_precomputed,      \
+  .run_group = GROUP_KERNEL(prefix##_run_group)
 
 #endif
