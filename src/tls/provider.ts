@@ -2,6 +2,7 @@
 import { loadAddon } from '../backends/native.js';
 import { booleanOption, checkOptions } from '../base/arguments.js';
 import { KemError } from '../base/errors.js';
+import { nodeCrypto } from '../base/platform/node.js';
 import { listGroups } from './groups.js';
 
 /** A key exchange for TLS 1.3. */
@@ -26,6 +27,10 @@ function requireOpenSsl(): void {
   const { process } = globalThis as { process?: { versions?: Record<string, unknown> } };
   for (const [key, name] of Object.entries(OTHER_RUNTIMES)) {
     if (process?.versions?.[key]) throw new Error(`${name} does not use OpenSSL for TLS`);
+  }
+  // The addon asks too, but with no FIPS module to hash its file, it would fail for that reason first.
+  if (nodeCrypto()?.getFips()) {
+    throw new Error('OpenSSL is in FIPS mode, and this provider is not FIPS-validated');
   }
 }
 
