@@ -57,8 +57,11 @@ export function findFirefox(): string | undefined {
   return process.env.FIREFOX ?? ['firefox-esr', 'firefox'].map(findOnPath).find(Boolean);
 }
 
-/** Opens `url`, which must be on 127.0.0.1, in a headless Firefox with a fresh profile. */
-export async function openInFirefox(url: string): Promise<BrowserWindow> {
+/** Opens `url`, which must be on 127.0.0.1, in a headless Firefox whose fresh profile has `files`. */
+export async function openInFirefox(
+  url: string,
+  files: Record<string, string> = {},
+): Promise<BrowserWindow> {
   const program = findFirefox();
   if (!program) throw new Error('Put Firefox on PATH, or name it in FIREFOX.');
 
@@ -68,7 +71,9 @@ export async function openInFirefox(url: string): Promise<BrowserWindow> {
   const lines = Object.entries(PREFERENCES).map(
     ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
   );
-  await writeFile(join(profile, 'user.js'), lines.join(''));
+  for (const [name, text] of Object.entries({ ...files, 'user.js': lines.join('') })) {
+    await writeFile(join(profile, name), text);
+  }
 
   const child = spawn(program, ['--headless', '--no-remote', '--profile', profile, url], {
     stdio: 'ignore',

@@ -15,6 +15,7 @@ import { Project } from '../package/project.js';
 import knownAnswers from '../support/known-answers.json';
 import { seededBytes } from '../support/random.js';
 import { arm, type Machine } from './machines.js';
+import { testTlsGroups } from './tls.js';
 
 export function installedProject(): Project {
   const project = new Project();
@@ -132,6 +133,7 @@ export function describeArm(build: ArmBuild): void {
   });
   // Emulation is slow, and the engine's SIMD code uses no SHA3 instruction.
   if (build !== 'neon') return;
+  testTlsGroups(project, machine, platform);
   describeSetting('wasm-simd', project, {
     machine,
     force: { backend: 'wasm-simd' },

@@ -4,6 +4,7 @@ import knownAnswers from '../support/known-answers.json';
 import { testedBuilds } from '../support/requirements.js';
 import { windows, windowsNodePath } from './machines.js';
 import { describeSetting, installedProject, runGuest } from './suite.js';
+import { testTlsGroups } from './tls.js';
 
 const project = installedProject();
 const machine = windows();
@@ -19,6 +20,7 @@ for (const build of builds) {
   });
 }
 describeSetting('wasm-simd', project, { machine, force: { backend: 'wasm-simd' }, ranOn: onWasm });
+testTlsGroups(project, machine, 'win32-x64');
 
 async function expectOneDigest(setting) {
   const name = 'ML-KEM-768';

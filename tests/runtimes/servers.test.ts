@@ -14,6 +14,11 @@ const threadsReport = (backend) => ({
   reports: Array(3).fill(kemReport(backend)),
 });
 
+const tlsRefusal = (runtime) => ({
+  code: 'ERR_BACKEND_UNAVAILABLE',
+  message: expect.stringContaining(`${runtime} does not use OpenSSL`),
+});
+
 test.each(PROGRAMS)(`Node ${process.versions.node} runs %s`, async (program) => {
   expect(await project.node(program)).toEqual(fullReport(fastest));
 });
@@ -41,6 +46,10 @@ describe('Bun', () => {
   test('runs in threads', async () => {
     expect(await bun('threads.mjs')).toEqual(threadsReport(fastest));
   });
+
+  test('says why it has no TLS groups', async () => {
+    expect(await bun('tls-groups.mjs')).toEqual(tlsRefusal('Bun'));
+  });
 });
 
 describe('Deno', () => {
@@ -60,6 +69,10 @@ describe('Deno', () => {
 
   test.each(PROGRAMS)('runs %s on the addon when allowed', async (program) => {
     expect(await deno('--allow-ffi', '--allow-read', program)).toEqual(fullReport(fastest));
+  });
+
+  test('says why it has no TLS groups, without asking for a permission', async () => {
+    expect(await deno('tls-groups.mjs')).toEqual(tlsRefusal('Deno'));
   });
 });
 
