@@ -15,6 +15,7 @@ static NOINLINE void hash_in_place(uint8_t *io, kem_hash_name name, size_t input
 __attribute__((weak)) void hpke_kernel(uint8_t *io, kem_hash_name name, size_t input_length,
                                        size_t output_length) {
   (void)io, (void)name, (void)input_length, (void)output_length;
+  __builtin_trap();
 }
 
 void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {

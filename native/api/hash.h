@@ -11,11 +11,12 @@ typedef enum {
   KEM_SHA3_256,
   KEM_SHA3_512,
   KEM_KECCAK_HASHES,
-  /* The rest do nothing in a build without native/hpke/, whose kernels.c lays out their `io`. */
+  /* The rest trap in a build without native/hpke/, whose kernels.c lays out their `io`. */
   KEM_HMAC_SHA256 = KEM_KECCAK_HASHES,
   KEM_HMAC_SHA384,
   KEM_HMAC_SHA512,
-  KEM_CHACHA20,
+  KEM_CHACHA20_SEAL,
+  KEM_CHACHA20_OPEN,
   KEM_POLY1305,
   KEM_HASHES
 } kem_hash_name;

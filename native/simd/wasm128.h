@@ -111,6 +111,9 @@ INLINE vec vec_swizzle(vec v, vec pattern) {
 }
 
 INLINE vec vec_rotl32(vec v, int count) {
+  if (count == 8) {
+    return vec_swizzle(v, wasm_u64x2_const(0x0605040702010003, 0x0e0d0c0f0a09080b));
+  }
   if (count == 16) {
     return wasm_i16x8_shuffle(v, v, 1, 0, 3, 2, 5, 4, 7, 6);
   }

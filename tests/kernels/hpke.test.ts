@@ -13,7 +13,7 @@ import { hex } from '../hpke/support.js';
 import { seededBytes } from '../support/random.js';
 import { testedBackends } from '../support/requirements.js';
 
-const { CHACHA20, HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, POLY1305 } = kernels;
+const { CHACHA20_OPEN, CHACHA20_SEAL, HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, POLY1305 } = kernels;
 
 async function hostOf(backend) {
   if (!backend.startsWith('wasm'))
@@ -85,7 +85,7 @@ describe.each(testedBackends())('%s', (backend) => {
     const aead = chaCha20Poly1305(host, key);
     const lengths = [
       ...range(140),
-      ...[256, 512, 15_872, 31_744].flatMap((at) => range(3, at - 1)),
+      ...[256, 512, 1024, 16_384, 32_768].flatMap((at) => range(3, at - 1)),
     ];
     lengths.forEach((length, index) => {
       const plaintext = seededBytes(`plaintext ${length}`, length);
@@ -96,11 +96,11 @@ describe.each(testedBackends())('%s', (backend) => {
         hex(expected),
       );
       expect(hex(aead.open(nonce, expected, aad))).toBe(hex(plaintext));
-      expect(host.withScratch(16_384, (io) => io.some(Boolean))).toBe(false);
+      expect(host.withScratch(17_000, (io) => io.some(Boolean))).toBe(false);
     });
   });
 
-  test.each([HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, CHACHA20, POLY1305])(
+  test.each([HMAC_SHA256, HMAC_SHA384, HMAC_SHA512, CHACHA20_SEAL, CHACHA20_OPEN, POLY1305])(
     'kernel %i writes nothing past its lengths',
     (kernel) => {
       for (const length of range(300)) {

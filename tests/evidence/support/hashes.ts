@@ -5,7 +5,15 @@ import { HASH_OPERATION, loadKernel, NOTHING, type Request } from './wasm-kernel
 
 /** In the order of `kem_hash_name`. */
 const KECCAK = ['SHAKE128', 'SHAKE256', 'SHA3-256', 'SHA3-512'];
-const NAMES = [...KECCAK, 'HMAC-SHA256', 'HMAC-SHA384', 'HMAC-SHA512', 'ChaCha20', 'Poly1305'];
+const NAMES = [
+  ...KECCAK,
+  'HMAC-SHA256',
+  'HMAC-SHA384',
+  'HMAC-SHA512',
+  'ChaCha20 sealing',
+  'ChaCha20 opening',
+  'Poly1305',
+];
 
 /** The modules through which the package hashes secrets, and what each offers. */
 export const HASH_MODULES = { hybrid: KECCAK, hpke: NAMES };
