@@ -66,7 +66,7 @@ class PublicKeyObject implements PublicKey {
 }
 
 /** Where `Symbol.dispose` is missing, compilers of `using` look for this registered symbol. */
-const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
+export const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
 
 class SecretKeyObject implements SecretKey {
   readonly toJSON = refuseToStore;

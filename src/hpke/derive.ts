@@ -1,5 +1,6 @@
 import { checkOptions } from '../base/arguments.js';
 import { requireBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
 import type { Bytes } from '../base/types.js';
 import { internalsOf } from '../core/kem.js';
 import type { Kem, KeyPair } from '../core/types.js';
@@ -7,10 +8,14 @@ import { deriveSeed } from './kdf.js';
 import { kemIdOf } from './options.js';
 import type { HpkeOptions } from './types.js';
 
+const MIN_IKM_BYTES = 32;
+
 /**
  * HPKE's DeriveKeyPair, as draft-ietf-hpke-pq defines it. Libraries that follow older drafts, such
  * as `@hpke/core` and `ts-mls`, give another pair for the same `ikm`. `ikm` should be
  * `kem.lengths.seed` secret random bytes, or more; a password will not do.
+ *
+ * @throws `ERR_INVALID_LENGTH` for an `ikm` under 32 bytes.
  */
 export function deriveKeyPair(
   kem: Kem,
@@ -21,7 +26,12 @@ export function deriveKeyPair(
   const { host } = internalsOf(kem).engine;
   checkOptions(options, ['kemId']);
   const kemId = kemIdOf(kem, options.kemId);
-  const seed = deriveSeed(host, kemId, requireBytes(ikm, 'ikm'), kem.lengths.seed);
+  const bytes = requireBytes(ikm, 'ikm');
+  if (bytes.length < MIN_IKM_BYTES) {
+    const message = `ikm must be at least ${MIN_IKM_BYTES} secret random bytes, got ${bytes.length}`;
+    throw new KemError('ERR_INVALID_LENGTH', message);
+  }
+  const seed = deriveSeed(host, kemId, bytes, kem.lengths.seed);
   try {
     return kem.keyPairFromSeed(seed);
   } finally {

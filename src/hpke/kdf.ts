@@ -48,12 +48,14 @@ export function uint16(value: number): string {
 
 const modeOf = ({ psk }: Agreement): string => (psk.length > 0 ? '\x01' : '\0');
 
-export function twoStageKdf(id: number, kernel: number, hashBytes: number): Kdf {
-  const hmac = (host: Host, key: Part, message: Part[], length: number) =>
-    hash(host, kernel, [key, new Uint8Array(HMAC_KEY_BYTES - key.length), ...message], length);
+/** `key` has at most `HMAC_KEY_BYTES`. */
+export function hmac(host: Host, kernel: number, key: Part, message: Part[], length: number) {
+  return hash(host, kernel, [key, new Uint8Array(HMAC_KEY_BYTES - key.length), ...message], length);
+}
 
+export function twoStageKdf(id: number, kernel: number, hashBytes: number): Kdf {
   const extract = (host: Host, suite: string, salt: Part, label: string, input: Part) =>
-    hmac(host, salt, [VERSION, suite, label, input], hashBytes);
+    hmac(host, kernel, salt, [VERSION, suite, label, input], hashBytes);
 
   /** An empty input is the usual one, and its digest is a public constant of the suite. */
   const constants = new Map<string, Uint8Array>();
@@ -74,12 +76,12 @@ export function twoStageKdf(id: number, kernel: number, hashBytes: number): Kdf 
     length: number,
   ) {
     const labelled = [uint16(length), VERSION, suite, label, ...info];
-    if (length <= hashBytes) return hmac(host, key, [...labelled, '\x01'], length);
+    if (length <= hashBytes) return hmac(host, kernel, key, [...labelled, '\x01'], length);
     const output = new Uint8Array(length);
     for (let at = 0; at < length; at += hashBytes) {
       const previous = output.subarray(Math.max(0, at - hashBytes), at);
       const message = [previous, ...labelled, String.fromCharCode(at / hashBytes + 1)];
-      const block = hmac(host, key, message, Math.min(hashBytes, length - at));
+      const block = hmac(host, kernel, key, message, Math.min(hashBytes, length - at));
       output.set(block, at);
       block.fill(0);
     }

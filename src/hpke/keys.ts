@@ -1,10 +1,11 @@
 // What one shared secret gives: a cipher with its nonces, and exported secrets.
 
-import type { Host } from '../backends/host.js';
+import { allocating, type Host } from '../backends/host.js';
 import { contentOf } from '../base/arguments.js';
 import { KemError, wrongType } from '../base/errors.js';
 import { type Aead, TAG_BYTES } from '../base/platform/primitives.js';
 import type { OwnedBytes } from '../base/types.js';
+import { enqueue } from '../core/queue.js';
 import { NONCE_BYTES } from './kdf.js';
 import type { Settings } from './options.js';
 
@@ -19,20 +20,22 @@ export function authenticationFailed(options?: { cause: unknown }): KemError {
 /** A copy of a plaintext, with `offset` bytes before it and room for the tag after it. */
 export function copyForSealing(plaintext: unknown, offset: number): OwnedBytes {
   const bytes = contentOf(plaintext, 'plaintext');
-  const buffer = new Uint8Array(offset + bytes.length + TAG_BYTES);
-  buffer.set(bytes, offset);
-  if (typeof plaintext === 'string') bytes.fill(0);
-  return buffer;
+  try {
+    const buffer = allocating(() => new Uint8Array(offset + bytes.length + TAG_BYTES));
+    buffer.set(bytes, offset);
+    return buffer;
+  } finally {
+    if (typeof plaintext === 'string') bytes.fill(0);
+  }
 }
 
-/**
- * The caller's ciphertext, copied unless nothing can change it before the cipher is done. The copy
- * would be a third of the memory that opening takes.
- */
-export function steady(sealed: Uint8Array, { cipher }: Settings, waits: boolean): Uint8Array {
-  const safe = !waits && cipher?.synchronous && sealed.buffer instanceof ArrayBuffer;
-  return safe ? sealed : sealed.slice();
+/** Whether nothing can change the caller's ciphertext before a cipher that starts now is done. */
+export function needsNoCopy(sealed: Uint8Array, { cipher }: Settings): boolean {
+  return !!cipher?.synchronous && sealed.buffer instanceof ArrayBuffer;
 }
+
+/** For work that did not pass through the queue, so that a loop of it cannot freeze a page. */
+export const letEventsRun = (): Promise<void> => enqueue(() => {});
 
 /** node:crypto gives a `Buffer`, which a runtime may cut from a pool or make in another realm. */
 function owned(bytes: Uint8Array): OwnedBytes {
@@ -55,17 +58,19 @@ export class Keys {
   /** Exact up to 2^53, which is centuries of messages. */
   #sequence = 0;
 
+  /** Wipes the shared secret. */
   constructor(host: Host, settings: Settings, sharedSecret: Uint8Array, exports: boolean) {
-    const [key, baseNonce, exporter] = settings.kdf.schedule(host, settings, sharedSecret, exports);
-    this.#host = host;
-    this.#settings = settings;
-    this.#baseNonce = baseNonce;
-    this.#exporter = exporter;
+    let key: Uint8Array | undefined;
     try {
+      const secrets = settings.kdf.schedule(host, settings, sharedSecret, exports);
+      [key, this.#baseNonce, this.#exporter] = secrets;
       this.#aead = settings.cipher?.withKey(host, key);
     } finally {
-      key.fill(0);
+      key?.fill(0);
+      sharedSecret.fill(0);
     }
+    this.#host = host;
+    this.#settings = settings;
   }
 
   #cipher(): Aead {
@@ -79,11 +84,16 @@ export class Keys {
     return counter.map((byte, at) => byte ^ (this.#baseNonce[at] as number));
   }
 
-  /** Seals a buffer in place. */
+  /** Seals a buffer in place, or else wipes it. */
   async seal(buffer: Uint8Array, aad: Uint8Array): Promise<void> {
-    const sealed = await this.#cipher().seal(this.#nonce(), buffer, aad);
-    if (sealed !== buffer) buffer.set(sealed);
-    this.#sequence++;
+    try {
+      const sealed = await this.#cipher().seal(this.#nonce(), buffer, aad);
+      if (sealed !== buffer) buffer.set(sealed);
+      this.#sequence++;
+    } catch (error) {
+      buffer.fill(0);
+      throw error;
+    }
   }
 
   async open(sealed: Uint8Array, aad: Uint8Array): Promise<OwnedBytes> {

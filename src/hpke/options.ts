@@ -99,7 +99,7 @@ function readPsk(psk: HpkeOptions['psk'], most: number): [key: Uint8Array, id: U
   if (psk === undefined) return [EMPTY, EMPTY];
   if (typeof psk !== 'object' || !psk || !('key' in psk))
     throw wrongType('psk', '{ key, id }', psk);
-  checkOptions(psk, ['key', 'id']);
+  checkOptions(psk, ['key', 'id'], 'psk');
   const { key, id } = psk;
   const idBytes = checkLength(contentOf(id, 'psk.id'), 'psk.id', 1, most).slice();
   return [

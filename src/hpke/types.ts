@@ -22,18 +22,33 @@ export interface HpkeOptions {
 export type ContextOptions = Omit<HpkeOptions, 'aad'>;
 
 export interface Exporter {
-  /** Derives a secret that the other side gets from the same `context` and `length`. */
+  /**
+   * Derives a secret that the other side gets from the same `context` and `length`.
+   *
+   * @throws `ERR_INVALID_LENGTH` for more bytes than the KDF can give.
+   */
   export(context: Bytes | string, length: number): Promise<OwnedBytes>;
 }
 
-export interface Sender extends Exporter {
+export interface Context extends Exporter {
+  /** Wipes the keys, once the calls already made are done. Later ones throw `ERR_KEY_DESTROYED`. */
+  destroy(): void;
+  /** The same as `destroy`, for `using` declarations. */
+  [Symbol.dispose](): void;
+}
+
+export interface Sender extends Context {
   /** Send this to the recipient, once. */
   readonly enc: OwnedBytes;
   /** Seals the next message. Calls count in the order in which they are made, awaited or not. */
   seal(plaintext: Bytes | string, aad?: Bytes | string): Promise<OwnedBytes>;
 }
 
-export interface Recipient extends Exporter {
-  /** Opens the next message. After a failure it still expects the same one. */
+export interface Recipient extends Context {
+  /**
+   * Opens the next message. After a failure it still expects the same one.
+   *
+   * @throws `ERR_AUTHENTICATION_FAILED` for any other bytes.
+   */
   open(ciphertext: Bytes, aad?: Bytes | string): Promise<OwnedBytes>;
 }

@@ -30,8 +30,8 @@ async function expectAll(promises, code, message) {
 }
 
 test.each([
-  [null, 'ERR_INVALID_TYPE', /options must be an object/],
-  ['info', 'ERR_INVALID_TYPE', /options must be an object/],
+  [null, 'ERR_INVALID_TYPE', /options must be a plain object/],
+  ['info', 'ERR_INVALID_TYPE', /options must be a plain object/],
   [{ inf: 'a' }, 'ERR_INVALID_OPTION', /Unknown option "inf"/],
   [{ kdf: 'TurboSHAKE128' }, 'ERR_INVALID_OPTION', /kdf must be one of HKDF-SHA256, /],
   [{ kdf: 'constructor' }, 'ERR_INVALID_OPTION', /kdf must be one of/],
@@ -158,16 +158,16 @@ test('without crypto.subtle, the error names the cipher that still works', async
 
 test('the shared secret is wiped, even if the kernels cannot load', async () => {
   const secrets = [];
-  const encapsulate = (key) => {
+  const encapsulateAsync = async (key) => {
     const result = kem.encapsulate(key);
     secrets.push(result.sharedSecret);
     return result;
   };
   const absent = process.arch === 'arm64' ? 'native-avx2' : 'native-neon';
-  await seal({ ...kem, encapsulate }, publicKey, 'a');
-  await seal({ ...kem, encapsulate, backend: 'wasm' }, publicKey, 'a');
+  await seal({ ...kem, encapsulateAsync }, publicKey, 'a');
+  await seal({ ...kem, encapsulateAsync, backend: 'wasm' }, publicKey, 'a');
   await expectAll(
-    [seal({ ...kem, encapsulate, backend: absent }, publicKey, 'a')],
+    [seal({ ...kem, encapsulateAsync, backend: absent }, publicKey, 'a')],
     'ERR_BACKEND_UNAVAILABLE',
   );
   expect(secrets).toEqual(Array(3).fill(new Uint8Array(32)));

@@ -28,7 +28,10 @@ export const AEADS = new Map([
 ]);
 
 export function withCoins(kem, coins) {
-  return { ...kem, encapsulate: (publicKey) => encapsulateWithCoins(kem, publicKey, coins) };
+  return {
+    ...kem,
+    encapsulateAsync: async (publicKey) => encapsulateWithCoins(kem, publicKey, coins),
+  };
 }
 
 /** Stands in for a KEM whose `enc` is empty and whose secret is always the same. */
@@ -36,10 +39,11 @@ export function withSecret(name, backend, secret) {
   return {
     name,
     backend,
+    encapsulate() {}, // the mark of a Kem
     reusable: true,
     lengths: { ciphertext: 0, sharedSecret: secret.length },
-    encapsulate: () => ({ ciphertext: new Uint8Array(0), sharedSecret: secret.slice() }),
-    decapsulate: () => secret.slice(),
+    encapsulateAsync: async () => ({ ciphertext: new Uint8Array(0), sharedSecret: secret.slice() }),
+    decapsulateAsync: async () => secret.slice(),
   };
 }
 
