@@ -39,7 +39,9 @@ function chance({ log2, basis }: FailureFigure): string {
 
 function failureCell({ log2Failure, basis, failure }: Analysis): string {
   const headline = chance({ log2: log2Failure, basis: basis.log2Failure });
-  return failure.decoder ? `${headline} (${chance(failure.decoder)})` : headline;
+  return failure.convolution && failure.decoder
+    ? `${headline} (${chance(failure.decoder)})`
+    : headline;
 }
 
 function row({ name, status, reusable, lengths }: (typeof schemes)[number]): string[] {

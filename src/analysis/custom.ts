@@ -1,13 +1,13 @@
+// Checks custom parameters. Each message starts with the name of the field at fault, so that the
+// command and the demo can put their own name for it there.
 import { describeType } from '../base/errors.js';
-import { brokenLimit } from '../families/limits.js';
 import type {
   CustomParameters,
   E8Parameters,
   FrodoSet,
   RingParameters,
 } from '../families/parameters.js';
-import { e8Figures, strideBound } from './e8.js';
-import { CYCLOTOMIC_DEGREES, shippedFigures } from './e8-shipped.js';
+import { CYCLOTOMIC_DEGREES } from './e8-directions.js';
 import {
   type Fields,
   integer,
@@ -17,13 +17,13 @@ import {
   readKind,
   real,
   refuseOtherFields,
+  show,
   tooLarge,
 } from './fields.js';
-import { frodoFigures } from './frodo.js';
 import { deviationOf, symmetricLaw } from './law.js';
 import { bitWidth } from './numeric.js';
-import { KEY_BITS, repetitionFigures } from './repetition.js';
-import type { LatticeFigures, Sizes } from './types.js';
+import { KEY_BITS } from './repetition.js';
+import type { Sizes, Subject } from './types.js';
 
 // Together these keep every transform within 2^22 points. docs/reference/analysis.md lists them.
 const MAX_N = 2048;
@@ -51,23 +51,24 @@ function ringDegree(value: unknown, least: number, others: readonly number[] = [
   while (n % (2 * twos) === 0) twos *= 2;
   if (twos !== n) {
     const factor = twos === 1 ? 'X + 1' : `X^${twos} + 1`;
+    const hint = CYCLOTOMIC_DEGREES.includes(n) ? '. E8 sets have a safe ring of this degree' : '';
     throw invalid(
-      `n must be ${others.join(', ')}${others.length ? ' or ' : ''}a power of two, got ${n}: X^${n} + 1 has the factor ${factor} over the integers, so a key would fold into a much easier instance of dimension ${twos}`,
+      `n must be ${others.join(', ')}${others.length ? ' or ' : ''}a power of two, got ${n}: X^${n} + 1 has the factor ${factor} over the integers, so a key would fold into a much easier instance of dimension ${twos}${hint}`,
     );
   }
   return limitedInteger('n', n, least, MAX_N);
 }
 
 /** Noise that wraps around q is not the distribution that the figures would describe. */
-function checkNoiseFits(name: string, reach: number, q: number): void {
+function checkNoiseFits(reach: number, q: number): void {
   if (2 * reach >= q) {
-    throw invalid(`q must exceed ${2 * reach} to hold the noise that ${name} gives, got ${q}`);
+    throw invalid(`q must exceed ${2 * reach} to hold noise that reaches ±${reach}, got ${q}`);
   }
 }
 
 function noiseWidth(fields: Fields, name: string, q: number): number {
   const eta = limitedInteger(name, fields[name], 1, MAX_ETA);
-  checkNoiseFits(name, eta, q);
+  checkNoiseFits(eta, q);
   return eta;
 }
 
@@ -98,11 +99,15 @@ function noiseWeights(value: unknown, q: number): number[] {
       `noise must be an array of the weights of 0, ±1, ±2, …, got ${describeType(value)}`,
     );
   }
-  if (value.length > MAX_WEIGHTS) throw tooLarge('The length of noise', MAX_WEIGHTS, value.length);
-  const weights = Array.from(value, (weight, x) => real(`noise[${x}]`, weight, 0));
+  if (value.length > MAX_WEIGHTS) throw tooLarge('noise', MAX_WEIGHTS, value.length, ' weights');
+  const wrong = value.findIndex((weight) => !(Number.isFinite(weight) && weight >= 0));
+  if (wrong >= 0) {
+    throw invalid(`noise must hold finite numbers of at least 0, got ${show(value[wrong])}`);
+  }
+  const weights: number[] = value;
   const reach = weights.findLastIndex((weight) => weight > 0);
   if (reach < 1) throw invalid('noise must give weight to a value other than 0, got none');
-  checkNoiseFits('noise', reach, q);
+  checkNoiseFits(reach, q);
   return weights;
 }
 
@@ -116,7 +121,12 @@ function frodo(fields: Fields, kind: 'frodo' | 'frodokem'): FrodoSet {
   const spareBits = kind === 'frodo' ? 2 : 1;
   const bitsPerEntry = integer('bitsPerEntry', fields.bitsPerEntry, 1, logQ - spareBits);
   const noise = noiseWeights(fields.noise, q);
-  const deviation = real('The deviation of noise', deviationOf(symmetricLaw(noise)), MIN_SIGMA);
+  const deviation = deviationOf(symmetricLaw(noise));
+  if (deviation < MIN_SIGMA) {
+    throw invalid(
+      `noise must have a deviation of at least ${MIN_SIGMA}, got ${deviation.toPrecision(2)}`,
+    );
+  }
   const { sigma: givenSigma = deviation, renyiOrder: givenOrder = DEFAULT_RENYI_ORDER } = fields;
   const sigma = real('sigma', givenSigma, MIN_SIGMA, MAX_SIGMA);
   const renyiOrder = real('renyiOrder', givenOrder, MIN_RENYI_ORDER, MAX_RENYI_ORDER);
@@ -143,12 +153,12 @@ export function customSizes(set: CustomParameters): Sizes {
       };
     case 'e8':
       return { publicKey, ciphertext: (n * (set.du + set.dv)) / 8, sharedSecret: n / 16 };
-    default:
-      return {
-        publicKey: FRODO_SEED_BYTES + n * logQ,
-        ciphertext: n * logQ + 8 * (set.kind === 'frodo' ? 1 : logQ),
-        sharedSecret: 8 * set.bitsPerEntry,
-      };
+    default: {
+      const sharedSecret = 8 * set.bitsPerEntry;
+      // Frodo sends a hint bit for each of 64 entries. FrodoKEM sends the entries, and a salt.
+      const rest = set.kind === 'frodo' ? 8 : 8 * logQ + 2 * sharedSecret;
+      return { publicKey: FRODO_SEED_BYTES + n * logQ, ciphertext: n * logQ + rest, sharedSecret };
+    }
   }
 }
 
@@ -157,30 +167,16 @@ export function widestNarrowerEta(n: number): number {
   return Math.floor((MAX_VECTORS ** (KEY_BITS / n) - 1) / 2);
 }
 
-function figuresOf(set: ReturnType<typeof readParameters>): LatticeFigures {
-  const runnable = !brokenLimit(set);
-  if (set.kind === 'e8') {
-    // The paper's blocks belong to X^n + 1, so the other rings have only the kernels' blocks.
-    const hasOwnRing = CYCLOTOMIC_DEGREES.includes(set.n);
-    const shipped = runnable || hasOwnRing ? shippedFigures(set) : undefined;
-    const bound = shipped && hasOwnRing ? shipped.decoder.log2 : strideBound(set);
-    return e8Figures(set, bound, shipped);
+export function customSubject(input: object): Subject {
+  const parameters = readParameters(readFields(input));
+  if (parameters.kind === 'ring') {
+    const { n, etaSecret, etaError } = parameters;
+    const narrower = etaSecret <= etaError ? 'etaSecret' : 'etaError';
+    const widest = widestNarrowerEta(n);
+    if (parameters[narrower] > widest) {
+      const when = ` when n is ${n} and the other noise is at least as wide`;
+      throw tooLarge(narrower, widest, parameters[narrower], when);
+    }
   }
-  if (set.kind !== 'ring') return frodoFigures(set);
-  const narrower = Math.min(set.etaSecret, set.etaError);
-  const widest = widestNarrowerEta(set.n);
-  if (narrower > widest) {
-    throw tooLarge(
-      'The smaller of etaSecret and etaError',
-      widest,
-      narrower,
-      ` when n is ${set.n}`,
-    );
-  }
-  return repetitionFigures(set, runnable);
-}
-
-export function customFigures(parameters: object): LatticeFigures & { readonly sizes: Sizes } {
-  const set = readParameters(readFields(parameters));
-  return { sizes: customSizes(set), ...figuresOf(set) };
+  return { parameters, sizes: customSizes(parameters) };
 }

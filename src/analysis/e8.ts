@@ -1,35 +1,14 @@
 // AKCN-E8 as its paper defines it: the ring X^n + 1, with blocks taken at stride n / 8.
 
+import { RING_DEGREES } from '../families/limits.js';
 import type { E8Parameters, E8Set } from '../families/parameters.js';
 import { binomialAttacks } from './core-svp.js';
+import { decoderBound, failureEstimate } from './e8-decoder.js';
+import { CYCLOTOMIC_DEGREES, failureDirections } from './e8-directions.js';
 import { logSumExp, valleyMinimum } from './numeric.js';
-import type { FailureFigures, LatticeFigures } from './types.js';
+import type { FailureFigure, FailureFigures, LatticeFigures } from './types.js';
 
-export type ShippedFigures = Required<Pick<FailureFigures, 'decoder' | 'saddlepoint'>>;
-
-const HAMMING_GENERATORS = [0x0f, 0x3c, 0xf0, 0xaa];
 const TILT_STEPS = 2 ** 20;
-
-/**
- * The directions in which noise can carry a block to another codeword: every choice of signs on
- * each weight-4 word of the extended Hamming code. Of y and -y only one is listed, leaving 112.
- */
-export function failureDirections(): number[][] {
-  const words = HAMMING_GENERATORS.reduce(
-    (span, generator) => span.flatMap((word) => [word, word ^ generator]),
-    [0],
-  );
-  return words
-    .filter((word) => word !== 0 && word !== 0xff)
-    .flatMap((word) => {
-      let vectors: number[][] = [[]];
-      for (let j = 0; j < 8; j++) {
-        const entries = (word >> j) & 1 ? [1, -1] : [0];
-        vectors = vectors.flatMap((start) => entries.map((entry) => [...start, entry]));
-      }
-      return vectors.filter((y) => y.find((entry) => entry !== 0) === 1);
-    });
-}
 
 /** The variance of a rounding error in u that is uniform over one step. */
 function uniformRoundingVariance({ q, du }: E8Parameters): number {
@@ -63,10 +42,10 @@ const logTwiceSinh = (x: number): number => x + Math.log(-Math.expm1(-2 * x));
 const logCosh = (x: number): number => x + Math.log1p(Math.exp(-2 * x)) - Math.LN2;
 
 /** A Chernoff bound along each direction, with small values replaced by Gaussians, which dominate them. */
-export function strideBound(set: E8Parameters): number {
-  const { n, q, eta, dv } = set;
-  const plain = (eta / 2) ** 2;
-  const rounded = (eta / 2) * (eta / 2 + uniformRoundingVariance(set));
+export function strideBound(set: E8Set): number {
+  const { n, q, eta, etaError = eta, dv } = set;
+  const plain = (eta / 2) * (etaError / 2);
+  const rounded = (eta / 2) * (etaError / 2 + uniformRoundingVariance(set));
   // A wrong codeword needs q - 1, and the roundings to integers may supply 4 of it.
   const threshold = q - 5;
   const terms = failureDirections().map((y) => {
@@ -81,20 +60,29 @@ export function strideBound(set: E8Parameters): number {
       }
       const half = theta / 2 ** (dv + 1);
       const rounding = logTwiceSinh(half * q) - logTwiceSinh(half) - Math.log(q);
-      return products + 8 * eta * logCosh(theta / 2) + 4 * rounding - theta * threshold;
+      return products + 8 * etaError * logCosh(theta / 2) + 4 * rounding - theta * threshold;
     }, TILT_STEPS - 1);
   });
   return Math.log2((2 * n) / 8) + logSumExp(terms) / Math.LN2;
 }
 
-export function e8Figures(set: E8Set, bound: number, shipped?: ShippedFigures): LatticeFigures {
+export function e8Figures(set: E8Set): LatticeFigures {
   const { n, q, eta, etaError = eta } = set;
-  return {
-    failure: {
-      chernoff: { log2: bound, basis: 'bound' },
-      gaussian: { log2: gaussianEstimate(set), basis: 'estimate' },
-      ...shipped,
-    },
-    attacks: binomialAttacks(n, q, eta, etaError),
+  const attacks = binomialAttacks(n, q, eta, etaError);
+  const gaussian: FailureFigure = { log2: gaussianEstimate(set), basis: 'estimate' };
+  const inPaper = (): FailureFigure => ({ log2: strideBound(set), basis: 'bound' });
+  if (!RING_DEGREES.e8.includes(n)) {
+    const paperBlocks = inPaper();
+    return { failure: { chernoff: paperBlocks, paperBlocks, gaussian }, attacks };
+  }
+  const decoder: FailureFigure = { log2: decoderBound(set), basis: 'bound' };
+  const failure: FailureFigures = {
+    chernoff: decoder,
+    decoder,
+    saddlepoint: { log2: failureEstimate(set), basis: 'estimate' },
+    // The paper's blocks belong to X^n + 1, which these degrees cannot use.
+    ...(!CYCLOTOMIC_DEGREES.includes(n) && { paperBlocks: inPaper() }),
+    gaussian,
   };
+  return { failure, attacks };
 }

@@ -30,8 +30,14 @@ export function readFields(parameters: unknown): Fields {
   return fields;
 }
 
+export const KINDS = ['ring', 'e8', 'frodo', 'frodokem'] as const;
+
+export function isKind(kind: unknown): kind is CustomParameters['kind'] {
+  return KINDS.some((known) => known === kind);
+}
+
 export function readKind(kind: unknown): CustomParameters['kind'] {
-  if (kind === 'ring' || kind === 'e8' || kind === 'frodo' || kind === 'frodokem') return kind;
+  if (isKind(kind)) return kind;
   throw invalid(`kind must be "ring", "e8", "frodo" or "frodokem", got ${quote(kind)}`);
 }
 

@@ -89,17 +89,22 @@ export function withRandomSign(law: Law): Law {
   return productLaw(law, symmetricLaw([0, 1]));
 }
 
-export function meanSquare(law: Law): number {
+function moment(law: Law, power: number): number {
   let sum = 0;
   forEachValue(law, (value, chance) => {
-    sum += chance * value * value;
+    sum += chance * value ** power;
   });
   return sum;
 }
 
-/** Of a law whose mean is 0. */
+/** The root of the mean square, which is the standard deviation if the mean is 0. */
 export function deviationOf(law: Law): number {
-  return Math.sqrt(meanSquare(law));
+  return Math.sqrt(moment(law, 2));
+}
+
+/** It is 0 for a Gaussian, and negative for a flatter law. */
+export function excessKurtosis(law: Law): number {
+  return moment(law, 4) / moment(law, 2) ** 2 - 3;
 }
 
 /** A law with each chance multiplied by exp(θ·value), and scaled back to a total of 1. */
@@ -118,14 +123,14 @@ export function tilted({ min, mass }: Law, theta: number): TiltedLaw {
     peak = Math.max(peak, weights[i] as number);
   }
   let total = 0;
-  let moment = 0;
+  let weighted = 0;
   for (let i = 0; i < mass.length; i++) {
     const weight = Math.exp((weights[i] as number) - peak);
     weights[i] = weight;
     total += weight;
-    moment += weight * (min + i);
+    weighted += weight * (min + i);
   }
-  const mean = moment / total;
+  const mean = weighted / total;
   let variance = 0;
   for (let i = 0; i < mass.length; i++) {
     weights[i] = (weights[i] as number) / total;

@@ -1,54 +1,44 @@
 import { findKem } from '../core/lookup.js';
 import { allGroups } from '../families/catalog.js';
 import type { Lattice } from '../families/definition.js';
-import { e8Figures } from './e8.js';
-import { shippedFigures } from './e8-shipped.js';
-import { frodoFigures } from './frodo.js';
-import { mlKemFigures } from './ml-kem.js';
-import { reconciliationFigures } from './reconciliation.js';
-import { repetitionFigures } from './repetition.js';
-import type { Analysis, LatticeFigures, Sizes } from './types.js';
+import type { Analysis, Sizes, Subject } from './types.js';
 
 const X25519_BYTES = 32;
 const HYBRID_SECRET_BYTES = 32;
 
-function compute(lattice: Lattice): LatticeFigures {
+/** A row's numbers, with those that its scheme fixes, and without those that only repeat a default. */
+function parametersOf(lattice: Lattice): Analysis['parameters'] {
   switch (lattice.kind) {
-    case 'module':
-      return mlKemFigures(lattice.rank, lattice.eta1, lattice.du, lattice.dv);
+    case 'module': {
+      const { kind, rank, eta1, du, dv } = lattice;
+      return { kind, n: 256, q: 3329, rank, eta1, eta2: 2, du, dv };
+    }
     case 'reconciliation':
-      return reconciliationFigures(lattice.n, lattice.eta);
-    case 'ring':
-      return repetitionFigures(lattice, true);
-    case 'e8':
-      return e8Figures(lattice, shippedFigures(lattice).decoder.log2);
+      return { kind: lattice.kind, n: lattice.n, q: 12289, eta: lattice.eta };
+    case 'ring': {
+      const { du, ...parameters } = lattice;
+      return du ? lattice : parameters;
+    }
+    case 'e8': {
+      const { etaError, ...parameters } = lattice;
+      return etaError === lattice.eta ? parameters : lattice;
+    }
     default:
-      return frodoFigures(lattice);
+      return lattice;
   }
 }
 
-const computed = new Map<string, LatticeFigures>();
-
-export function latticeFigures(lattice: Lattice): LatticeFigures {
-  const key = JSON.stringify(lattice);
-  const figures = computed.get(key) ?? compute(lattice);
-  computed.set(key, figures);
-  return figures;
-}
-
-export function namedFigures(
-  name: string,
-): LatticeFigures & Pick<Analysis, 'name' | 'latticePart' | 'sizes'> {
+export function namedSubject(name: string): Subject {
   const known = allGroups()
     .flatMap(({ sets }) => sets)
     .flatMap((set) => set.schemes.map((scheme) => ({ ...scheme, set })));
   const { scheme, combined } = findKem(name, known);
   const { lattice, latticePart } = scheme.set;
-  const figures = latticeFigures(lattice);
+  const parameters = parametersOf(lattice);
   const { publicKey, ciphertext, sharedSecret } = scheme.lengths;
   if (!combined) {
     const sizes = { publicKey, ciphertext, sharedSecret };
-    return { name: scheme.name, ...(latticePart && { latticePart }), sizes, ...figures };
+    return { name: scheme.name, ...(latticePart && { latticePart }), parameters, sizes };
   }
   const sizes: Sizes = {
     publicKey: publicKey + X25519_BYTES,
@@ -58,7 +48,7 @@ export function namedFigures(
   return {
     name: `X25519+${scheme.name}`,
     latticePart: latticePart ?? scheme.name,
+    parameters,
     sizes,
-    ...figures,
   };
 }

@@ -5,10 +5,9 @@ import { binomialLaw, type Law, tilted } from './law.js';
 import { log2Sum, valleyMinimum } from './numeric.js';
 import { renyi } from './renyi.js';
 import { KEY_BITS } from './repetition.js';
-import { log2Chernoff, upperTail } from './tail.js';
-import type { FailureFigures, LatticeFigures } from './types.js';
+import { chernoffBound, upperTail } from './tail.js';
+import type { FailureFigures, LatticeFigures, ReconciliationParameters } from './types.js';
 
-const Q = 12289;
 /** The order in Theorem 4.1 of the NewHope paper. */
 const RENYI_ORDER = 9;
 const PRODUCTS = 2 * KEY_BITS;
@@ -21,7 +20,7 @@ export function twoStageBound(
   norms: Law,
   { norm, tau, theta }: { norm: number; tau: number; theta: number },
 ): number {
-  const longSecret = log2Chernoff([[PRODUCTS, norms]], norm, theta);
+  const longSecret = chernoffBound([[PRODUCTS, norms]], norm, theta).log2;
   const largeNoise = Math.log2(KEY_BITS) - (tau * tau) / 2 / Math.LN2;
   return r + log2Sum([longSecret, largeNoise]);
 }
@@ -54,12 +53,12 @@ export function reconciliationFailure(n: number, eta: number, tolerance: number)
   };
 }
 
-export function reconciliationFigures(n: number, eta: number): LatticeFigures {
+export function reconciliationFigures({ n, q, eta }: ReconciliationParameters): LatticeFigures {
   // The cell reaches r·q/4; the hint takes a quarter of that, and dithering r/2.
   const r = n / KEY_BITS;
   return {
-    failure: reconciliationFailure(n, eta, (3 * r * Q) / 16 - r / 2),
-    attacks: binomialAttacks(n, Q, eta, eta),
+    failure: reconciliationFailure(n, eta, (3 * r * q) / 16 - r / 2),
+    attacks: binomialAttacks(n, q, eta, eta),
     renyi: renyi(binomialLaw(eta), Math.sqrt(eta / 2), RENYI_ORDER),
   };
 }

@@ -3,12 +3,16 @@
 import type { RingSet } from '../families/parameters.js';
 import { blockProductLaw, multiplierClasses } from './block-product.js';
 import { binomialAttacks } from './core-svp.js';
-import { binomialLaw, negated, roundingLaw, withRandomSign } from './law.js';
-import { log2Sum } from './numeric.js';
-import { log2Chernoff, type Sum, type Tail, upperTail } from './tail.js';
-import type { FailureFigure, LatticeFigures } from './types.js';
+import { log2AnyFailure, logSaddlepointTail } from './estimate.js';
+import { binomialLaw, negated, roundingLaw, type TiltedLaw, withRandomSign } from './law.js';
+import { log2Sum, logSumExp } from './numeric.js';
+import { type ChernoffBound, chernoffBound, type Sum, type Tail, upperTail } from './tail.js';
+import type { LatticeFigures } from './types.js';
 
 export const KEY_BITS = 256;
+
+/** The key's bits passing a threshold under `count` choices of position and signs. */
+type WrongBits = ChernoffBound & { readonly count: number };
 
 /** What e·s' - e'·s + e'' adds to the signed sum of one key bit's coefficients. Rounding u widens e'. */
 export function ringNoise({ n, q, etaSecret, etaError, du }: RingSet, keyBits = KEY_BITS): Sum {
@@ -35,31 +39,56 @@ export function repetitionTail(
 }
 
 /**
- * The shipped decoder measures distance from (q - 1) / 2, but a one arrives at (q + 1) / 2. That
- * costs up to r of the margin, which shows when q is small. The bound is for the worse bit value.
+ * The kernels' decoder measures distance from ⌊q / 2⌋, but a one arrives at ⌈q / 2⌉. That costs up to
+ * r of the margin, which shows when q is small. This gives the ways in which each bit value goes wrong.
  */
-function decoderBound({ n, q, t }: RingSet, noise: Sum): FailureFigure {
+function wrongBits({ n, q, t }: RingSet, noise: Sum): Record<'ones' | 'zeros', WrongBits[]> {
   const r = n / KEY_BITS;
   const limit = Math.floor((r * q) / 4);
+  const offset = q % 2;
   const rounding = roundingLaw(q, t);
-  const asOne: number[] = [];
-  const asZero: number[] = [];
+  const ones: WrongBits[] = [];
+  const zeros: WrongBits[] = [];
   for (let minus = 0, ways = 1; minus <= r; ways = (ways * (r - minus)) / (minus + 1), minus++) {
     const plus = r - minus;
     const sum: Sum = [...noise, [plus, negated(rounding)], [minus, rounding]];
-    const log2Events = Math.log2(KEY_BITS * ways);
-    asOne.push(log2Events + log2Chernoff(sum, limit - plus + minus));
-    asZero.push(log2Events + log2Chernoff(sum, (r * (q - 1)) / 2 - limit + 1 + minus));
+    const beyond = (threshold: number) => ({
+      count: KEY_BITS * ways,
+      ...chernoffBound(sum, threshold),
+    });
+    ones.push(beyond(limit - offset * (plus - minus)));
+    zeros.push(beyond(r * Math.floor(q / 2) - limit + 1 + offset * minus));
   }
-  return { log2: Math.max(log2Sum(asOne), log2Sum(asZero)), basis: 'bound' };
+  return { ones, zeros };
 }
 
-export function repetitionFigures(ring: RingSet, shipped: boolean): LatticeFigures {
+const log2Bound = (events: readonly WrongBits[]): number =>
+  log2Sum(events.map(({ count, log2 }) => Math.log2(count) + log2));
+
+/** log2 of the share of exchanges that fail, if half of the key's bits have each value. */
+function failureEstimate(
+  { n, etaSecret, etaError }: RingSet,
+  events: readonly WrongBits[],
+): number {
+  // On the integers, 1 - exp(-θ) takes the place of θ in the saddlepoint formula.
+  const logMeans = events.map(
+    ({ count, log2, theta, variance }) =>
+      Math.log(count / 2) + logSaddlepointTail(log2 * Math.LN2, Math.expm1(-theta) ** 2 * variance),
+  );
+  const [, block] = (events[0] as WrongBits).centred[0] as readonly [number, TiltedLaw];
+  // A binomial law of width η has an excess kurtosis of -1 / η.
+  const product = { cumulant: KEY_BITS * block.cumulant, kurtosis: -1 / etaSecret - 1 / etaError };
+  return log2AnyFailure(logSumExp(logMeans), [product, product], n);
+}
+
+export function repetitionFigures(ring: RingSet): LatticeFigures {
   const noise = ringNoise(ring);
+  const { ones, zeros } = wrongBits(ring, noise);
   return {
     failure: {
       ...repetitionTail(ring, KEY_BITS, noise),
-      ...(shipped && { decoder: decoderBound(ring, noise) }),
+      decoder: { log2: Math.max(log2Bound(ones), log2Bound(zeros)), basis: 'bound' },
+      saddlepoint: { log2: failureEstimate(ring, [...ones, ...zeros]), basis: 'estimate' },
     },
     attacks: binomialAttacks(ring.n, ring.q, ring.etaSecret, ring.etaError),
   };

@@ -43,11 +43,24 @@ function centringTilt(sum: Sum, threshold: number): number {
   return high;
 }
 
-/** log2 of Chernoff's bound on P(sum >= threshold), by default at the best θ. */
-export function log2Chernoff(sum: Sum, threshold: number, theta?: number): number {
-  if (total(sum, largestValue) < threshold) return -Infinity;
-  const tilt = theta ?? centringTilt(sum, threshold);
-  return (total(tiltedSum(sum, tilt), (law) => law.cumulant) - tilt * threshold) / Math.LN2;
+export interface ChernoffBound {
+  readonly log2: number;
+  readonly theta: number;
+  /** The sum under the tilt θ, and its variance. */
+  readonly centred: Sum<TiltedLaw>;
+  readonly variance: number;
+}
+
+/** Chernoff's bound on P(sum >= threshold), by default at the best θ. */
+export function chernoffBound(
+  sum: Sum,
+  threshold: number,
+  theta = centringTilt(sum, threshold),
+): ChernoffBound {
+  const centred = tiltedSum(sum, theta);
+  const exponent = total(centred, (law) => law.cumulant) - theta * threshold;
+  const log2 = total(sum, largestValue) < threshold ? -Infinity : exponent / Math.LN2;
+  return { log2, theta, centred, variance: total(centred, (law) => law.variance) };
 }
 
 /** The law of the sum modulo `size`. */
@@ -95,15 +108,13 @@ export function upperTail(
       chernoff: { log2: -Infinity, basis: 'bound' },
     };
   }
-  const theta = centringTilt(sum, threshold);
-  const log2 = Math.log2(events) + log2Chernoff(sum, threshold, theta);
+  const { theta, centred, variance, log2: log2Bound } = chernoffBound(sum, threshold);
+  const log2 = Math.log2(events) + log2Bound;
   const chernoff: FailureFigure = { log2, basis: 'bound' };
 
-  const centred = tiltedSum(sum, theta);
   const mean = total(centred, (law) => law.mean);
-  const deviation = Math.sqrt(total(centred, (law) => law.variance));
   const longest = Math.max(...sum.map(([, law]) => law.mass.length));
-  const size = 2 ** Math.ceil(Math.log2(DEVIATIONS * deviation + 2 * longest));
+  const size = 2 ** Math.ceil(Math.log2(DEVIATIONS * Math.sqrt(variance) + 2 * longest));
   const chances = wrappedSum(centred, size);
   let share = 0;
   const first = Math.max(threshold, Math.ceil(mean - size / 2));

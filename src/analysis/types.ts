@@ -1,3 +1,5 @@
+import type { CustomParameters } from '../families/parameters.js';
+
 /**
  * `exact`: computed from the true distributions, with no approximation beyond the model that
  * `docs/reference/analysis.md` states. `bound`: in that model the true value is no higher. `estimate`: a
@@ -13,16 +15,15 @@ export interface FailureFigure {
 
 /** The chance that two honest parties get different secrets, by each method that applies. */
 export interface FailureFigures {
-  /** The tail of the noise, from its whole distribution. Not for E8. */
+  /** The tail of the noise, from its whole distribution. E8 has none. */
   readonly convolution?: FailureFigure;
   readonly chernoff: FailureFigure;
-  /**
-   * A Chernoff bound with the kernels' own thresholds and blocks: for named repetition-code sets,
-   * and for the ring and E8 parameters that `loadCustomKem` runs.
-   */
+  /** Ring and E8 sets: a Chernoff bound with the kernels' own thresholds and blocks. */
   readonly decoder?: FailureFigure;
-  /** E8 parameters that `loadCustomKem` runs: `decoder`, less the slack of a Chernoff bound. */
+  /** The share of exchanges that `countFailures` is expected to see fail. It never exceeds 1. */
   readonly saddlepoint?: FailureFigure;
+  /** E8 modulo X^n + 1: a Chernoff bound with the blocks placed as its paper places them. */
+  readonly paperBlocks?: FailureFigure;
   /** NewHope-USENIX and JarJar: their paper's method, at its best cut. */
   readonly twoStage?: FailureFigure;
   /** E8: its paper's method, which takes a block's noise as eight independent Gaussians. */
@@ -75,11 +76,33 @@ export interface LatticeFigures {
   readonly renyi?: Renyi;
 }
 
+/** ML-KEM: Module-LWE over `rank` polynomials of degree n, with the letters of FIPS 203. */
+export interface ModuleParameters {
+  readonly kind: 'module';
+  readonly n: number;
+  readonly q: number;
+  readonly rank: number;
+  readonly eta1: number;
+  readonly eta2: number;
+  readonly du: number;
+  readonly dv: number;
+}
+
+/** NewHope-USENIX and JarJar: Ring-LWE with a reconciliation hint in place of encryption. */
+export interface ReconciliationParameters {
+  readonly kind: 'reconciliation';
+  readonly n: number;
+  readonly q: number;
+  readonly eta: number;
+}
+
 export interface Analysis extends LatticeFigures {
   /** The scheme's name as `schemes` spells it. Absent for custom parameters. */
   readonly name?: string;
   /** For a hybrid, the scheme that every figure but `sizes` describes. X25519 adds nothing to them. */
   readonly latticePart?: string;
+  /** The numbers that the figures describe. Custom kinds can be changed and analysed or run again. */
+  readonly parameters: CustomParameters | ModuleParameters | ReconciliationParameters;
   /** `failure.convolution` where there is one, or else `failure.chernoff`. */
   readonly log2Failure: number;
   /** The core-SVP cost of the cheaper attack. */
@@ -91,3 +114,6 @@ export interface Analysis extends LatticeFigures {
     Record<'log2Failure' | 'classicalBits' | 'quantumBits' | 'sizes', Basis>
   >;
 }
+
+/** What is analysed, as opposed to what the analysis finds. */
+export type Subject = Pick<Analysis, 'name' | 'latticePart' | 'parameters' | 'sizes'>;

@@ -6,7 +6,9 @@ export type {
   Basis,
   FailureFigure,
   FailureFigures,
+  ModuleParameters,
   PerCostModel,
+  ReconciliationParameters,
   Renyi,
   Sizes,
 } from '../analysis/types.js';

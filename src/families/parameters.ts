@@ -12,7 +12,7 @@ export interface RingParameters {
   readonly t: number;
 }
 
-/** Ring-LWE in Z_q[X]/(X^n + 1), carrying n / 2 key bits in E8 blocks taken at stride n / 8. */
+/** Ring-LWE carrying n / 2 key bits in E8 blocks. Degrees 640 and 768 have rings other than X^n + 1. */
 export interface E8Parameters {
   readonly kind: 'e8';
   readonly n: number;
@@ -39,7 +39,7 @@ export interface E8Set extends E8Parameters {
 
 /** Plain LWE with an 8 × 8 key matrix. */
 export interface FrodoParameters {
-  /** `frodo` reconciles with a one-bit hint; `frodokem` encrypts, with salt left out of its size. */
+  /** `frodo` reconciles with a one-bit hint; `frodokem` encrypts, and sends a salt. */
   readonly kind: 'frodo' | 'frodokem';
   readonly n: number;
   /** A power of two. */

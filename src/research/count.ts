@@ -36,7 +36,12 @@ function* exchanges(kem: Kem, trials: number): Generator<FailureCount, FailureCo
   return { trials, failures };
 }
 
-/** Runs honest exchanges, each with a fresh key, and counts those that fail. */
+/**
+ * Runs honest exchanges, each with a fresh key, and counts those that fail.
+ *
+ * @throws {KemError} `ERR_INVALID_TYPE` or `ERR_INVALID_OPTION` for a bad argument, and `ERR_ABORTED`
+ * once the signal aborts.
+ */
 export async function countFailures(kem: Kem, options: CountOptions): Promise<FailureCount> {
   requireKem(kem);
   checkOptions(options, ['trials', 'signal', 'onProgress']);

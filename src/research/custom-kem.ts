@@ -15,6 +15,8 @@ export type CustomKemParameters = CustomParameters & { readonly form?: Form | un
  * Runs parameters of your own on the shipped kernels. Nobody has studied the result, so its status
  * is `insecure`, and it needs `allowInsecure`.
  *
+ * @throws {KemError} `ERR_INVALID_PARAMETERS` for a set that the kernels cannot run,
+ * `ERR_INSECURE_SCHEME` without `allowInsecure`, and what `loadKem` throws for options and backends.
  * @example
  * const parameters = { kind: 'ring', n: 512, q: 3457, etaSecret: 2, etaError: 2, t: 8 } as const;
  * const kem = await loadCustomKem(parameters, { allowInsecure: true });

@@ -2,7 +2,7 @@
 // with narrower noise, and so fails less often, until the noise can narrow no further.
 import { cheaperAttack } from '../analysis/core-svp.js';
 import { frodoAttacks, frodoTail } from '../analysis/frodo.js';
-import { deviationOf, symmetricLaw } from '../analysis/law.js';
+import { symmetricLaw } from '../analysis/law.js';
 import { firstPassing, memoized, range } from '../analysis/numeric.js';
 import { logRoundedGaussian } from '../analysis/renyi.js';
 import { thresholdWeights } from '../families/frodo.js';
@@ -30,27 +30,28 @@ function gaussianNoise(sigma: number): number[] {
 
 /** One shape for each modulus and length of secret. */
 export function frodoShapes(kind: FrodoParameters['kind'], targets: Targets): Shape[] {
-  const noises = range(...SIGMAS).map((hundredths) => gaussianNoise(hundredths / 100));
+  const sigmas = range(...SIGMAS)
+    .map((hundredths) => hundredths / 100)
+    .filter((sigma) => sigma >= (targets.minNoiseWidth ?? 0));
   // A secret much shorter than the goal could be guessed, which `quantumBits` does not count.
   const leastBits = Math.min(Math.round(targets.minQuantumBits / ENTRIES), Math.max(...FRODO_BITS));
 
   return FRODO_MODULI.flatMap((q) => {
     const narrowestSecure = memoized((n: number) =>
-      firstPassing(noises.length, (index) => {
-        const deviation = deviationOf(symmetricLaw(noises[index] as number[]));
-        return cheaperAttack(frodoAttacks(n, q, deviation), 'quantum') >= targets.minQuantumBits;
+      firstPassing(sigmas.length, (index) => {
+        const attacks = frodoAttacks(n, q, sigmas[index] as number);
+        return cheaperAttack(attacks, 'quantum') >= targets.minQuantumBits;
       }),
     );
 
     function* searchShape(bitsPerEntry: number): Shape {
       const setAt = memoized((index: number): FrodoParameters | undefined => {
         const n = FRODO_DIMENSIONS[index] as number;
-        const noise = noises[narrowestSecure(n)];
-        const set = noise && { kind, n, q, bitsPerEntry, noise: [...noise] };
-        return set &&
-          frodoTail(set, symmetricLaw(set.noise)).convolution.log2 <= targets.maxLog2Failure
-          ? set
-          : undefined;
+        const sigma = sigmas[narrowestSecure(n)];
+        if (sigma === undefined) return undefined;
+        const set = { kind, n, q, bitsPerEntry, noise: gaussianNoise(sigma), sigma };
+        const { log2 } = frodoTail(set, symmetricLaw(set.noise)).convolution;
+        return log2 <= targets.maxLog2Failure ? set : undefined;
       });
       const last = firstPassing(
         FRODO_DIMENSIONS.length - 1,

@@ -5,10 +5,10 @@ import { internalsOf } from '../core/kem.js';
 import type { Kem, KeyPair } from '../core/types.js';
 import { numberOption } from './options.js';
 
-/** The wall clock can be set back, and the steady one stops in sleep, so the larger age counts. */
+/** The wall clock can be set back, and the monotonic one stops in sleep, so the larger age counts. */
 function stopwatch(): () => number {
-  const [wall, steady] = [Date.now(), performance.now()];
-  return () => Math.max(Date.now() - wall, performance.now() - steady);
+  const [wall, monotonic] = [Date.now(), performance.now()];
+  return () => Math.max(Date.now() - wall, performance.now() - monotonic);
 }
 
 /**
@@ -16,6 +16,8 @@ function stopwatch(): () => number {
  * it is `maxAgeMs` old. Whoever can afford to attack that one public part gets every key made with
  * it. It is for NewHope-USENIX, its Tor form, JarJar and the 2016 Frodo exchange.
  *
+ * @throws {KemError} `ERR_UNSUPPORTED_SCHEME` for any other scheme, and `ERR_INVALID_TYPE` or
+ * `ERR_INVALID_OPTION` for a bad argument.
  * @example
  * const nextKeyPair = keyGenerator(await loadKem('Frodo-Recommended'), { maxAgeMs: 60_000 });
  * const { publicKey, secretKey } = nextKeyPair();

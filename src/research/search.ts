@@ -45,23 +45,24 @@ function* search(shapes: readonly Shape[]): Generator<SearchProgress, Candidate[
  * Finds the runnable sets that meet a goal with the fewest bytes of public key and ciphertext: the
  * best of each shape, smallest first. The list is empty if none can meet it.
  *
+ * @throws {KemError} `ERR_INVALID_PARAMETERS` for an unknown kind, `ERR_INVALID_TYPE` or
+ * `ERR_INVALID_OPTION` for another bad part of the goal, and `ERR_ABORTED` once its signal aborts.
  * @example
  * const [best] = await searchParameters({ kind: 'e8', minQuantumBits: 128, maxLog2Failure: -160 });
  */
 export async function searchParameters(goal: SearchGoal): Promise<Candidate[]> {
   checkOptions(
     goal ?? null,
-    ['kind', 'minQuantumBits', 'maxLog2Failure', 'signal', 'onProgress'],
+    ['kind', 'minQuantumBits', 'maxLog2Failure', 'minNoiseWidth', 'signal', 'onProgress'],
     'goal',
   );
   const kind = readKind(goal.kind);
+  const { minNoiseWidth = 0 } = goal;
+  const atLeastZero = (name: string, value: unknown): number =>
+    numberOption(name, value, 'a number of at least 0', (number) => number >= 0);
   const targets: Targets = {
-    minQuantumBits: numberOption(
-      'minQuantumBits',
-      goal.minQuantumBits,
-      'a number of at least 0',
-      (bits) => bits >= 0,
-    ),
+    minQuantumBits: atLeastZero('minQuantumBits', goal.minQuantumBits),
+    minNoiseWidth: atLeastZero('minNoiseWidth', minNoiseWidth),
     maxLog2Failure: numberOption(
       'maxLog2Failure',
       goal.maxLog2Failure,

@@ -31,7 +31,7 @@ describe('custom parameters', () => {
   test.each([
     ['NewHope-512-Q1601-CPA', ring],
     ['Frodo-Classical', { ...frodo, sigma: 1 }],
-    ['eFrodoKEM-1344-AES', { ...frodoKem, sigma: 1.4 }],
+    ['FrodoKEM-1344-AES', { ...frodoKem, sigma: 1.4 }],
   ])('equal to those of %s give its figures', (name, parameters) => {
     const { sizes, attacks, log2Failure } = analyze(name);
     const custom = analyze(parameters);
@@ -68,8 +68,18 @@ describe('custom parameters', () => {
   test("that the kernels can run have their decoder's bound", () => {
     expect(analyze(ring).failure.decoder).toEqual(analyze('NewHope-512-Q1601-CPA').failure.decoder);
     expect(analyze(e8).failure.decoder).toEqual(analyze('AKCN-E8-512-Q7681-CPA').failure.chernoff);
-    for (const set of [ring, e8])
-      expect(analyze({ ...set, q: 1603 }).failure.decoder).toBeUndefined();
+  });
+
+  test.each([
+    [{ ...ring, etaSecret: 8 }, 'etaError'],
+    [{ ...ring, q: 1600, etaSecret: 8 }, 'etaError'],
+    [{ ...e8, q: 1601, du: 9 }, 'eta'],
+  ])('%j fails more often with wider noise, whether it can run or not', (set, field) => {
+    const figures = [6, 7, 8, 9, 10].map((eta) => analyze({ ...set, [field]: eta }).failure);
+    for (const method of ['decoder', 'saddlepoint']) {
+      const rates = figures.map((failure) => failure[method].log2);
+      expect(rates).toEqual(rates.toSorted((a, b) => a - b));
+    }
   });
 
   test('that cannot fail say so exactly', () => {
@@ -106,8 +116,8 @@ describe('refusals', () => {
     [{ ...frodo, bitsPerEntry: 11 }, 'from 1 to 10, got 11'],
     [{ ...frodo, noise: 3 }, 'noise must be an array'],
     [{ ...frodo, noise: [1, 0] }, 'a value other than 0'],
-    [{ ...frodo, noise: [1, -1] }, 'noise[1] must be'],
-    [{ ...frodo, noise: [1, 1e-300] }, 'The deviation of noise'],
+    [{ ...frodo, noise: [1, -1] }, 'noise must hold finite numbers of at least 0, got -1'],
+    [{ ...frodo, noise: [1, 1e-300] }, 'noise must have a deviation of at least 0.1'],
     [{ ...frodo, sigma: 0 }, 'sigma must be'],
     [{ ...frodo, renyiOrder: 1 }, 'renyiOrder must be'],
     [{ kind: 'module' }, 'kind must be "ring", "e8", "frodo" or "frodokem", got "module"'],
@@ -124,9 +134,12 @@ describe('refusals', () => {
     [{ ...frodo, n: 1e9 }, 'n can be analysed up to 2048'],
     [{ ...ring, q: 2 ** 32 - 1 }, 'q can be analysed up to 131072'],
     [{ ...ring, etaError: 33 }, 'up to 32, got 33'],
-    [{ ...ring, n: 1024, etaSecret: 19, etaError: 20 }, 'up to 18 when n is 1024, got 19'],
-    [{ ...ring, n: 2048, etaSecret: 3 }, 'up to 2 when n is 2048, got 3'],
-    [{ ...frodo, noise: new Array(33).fill(1) }, 'up to 32, got 33'],
+    [
+      { ...ring, n: 1024, etaSecret: 19, etaError: 20 },
+      'etaSecret can be analysed up to 18 when n is 1024',
+    ],
+    [{ ...ring, n: 2048, etaSecret: 3 }, 'up to 2 when n is 2048'],
+    [{ ...frodo, noise: new Array(33).fill(1) }, 'up to 32 weights, got 33'],
   ])('%j is too large', (parameters, message) => {
     const error = refusal(parameters);
     expect(error.code).toBe('ERR_PARAMETERS_TOO_LARGE');
@@ -190,12 +203,16 @@ test('any parameters give ordered figures without NaN, or a coded refusal', () =
       analysis = analyze(input);
     } catch (error) {
       expect(error.code).toMatch(/^ERR_(INVALID_PARAMETERS|PARAMETERS_TOO_LARGE)$/);
+      // The command and the demo count on this to name the field in their own words.
+      expect(input).toHaveProperty(error.message.split(' ')[0]);
       return;
     }
     accepted++;
     expect(numbersIn(analysis)).not.toContain(Number.NaN);
     expect(analysis.log2Failure).toBeLessThanOrEqual(analysis.failure.chernoff.log2);
     expect(analysis.log2Failure).toBeLessThan(Infinity);
+    const { chernoff, decoder = chernoff, saddlepoint } = analysis.failure;
+    if (saddlepoint) expect(saddlepoint.log2).toBeLessThanOrEqual(Math.min(0, decoder.log2) + 1e-9);
     expect(analysis.quantumBits).toBeGreaterThan(0);
     expect(analysis.quantumBits).toBeLessThanOrEqual(analysis.classicalBits);
     expect(analysis.classicalBits).toBeLessThan(Infinity);

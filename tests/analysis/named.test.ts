@@ -182,6 +182,25 @@ describe('names', () => {
     expect(analyze(given)).toEqual({ ...analyze(latticePart), name, latticePart, sizes });
   });
 
+  test.each([
+    ['X-Wing', { kind: 'module', n: 256, q: 3329, rank: 3, eta1: 2, eta2: 2, du: 10, dv: 4 }],
+    ['JarJar', { kind: 'reconciliation', n: 512, q: 12289, eta: 24 }],
+    ['NewHope-1024-CCA', { kind: 'ring', n: 1024, q: 12289, etaSecret: 8, etaError: 8, t: 8 }],
+    ['AKCN-E8-768-Q7681-CPA', { kind: 'e8', n: 768, q: 7681, eta: 4, du: 10, dv: 3 }],
+  ])('%s has the parameters of its paper', (name, parameters) => {
+    expect(analyze(name).parameters).toEqual(parameters);
+  });
+
+  test.each([
+    'NewHope-512-Q769-CPA',
+    'AKCN-E8-512-Q12289-E-CPA',
+    'AKCN-E8-640-Q7681-CPA',
+    'Frodo-Recommended',
+    'FrodoKEM-1344-AES',
+  ])("%s's parameters give its own figures", (name) => {
+    expect({ name, ...analyze(analyze(name).parameters) }).toEqual(analyze(name));
+  });
+
   test('a caller cannot change what the next one is told', () => {
     expect(() => {
       analyze('ML-KEM-512').attacks.dual.quantum.bits = 1;

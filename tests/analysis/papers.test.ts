@@ -127,7 +127,7 @@ test.each([
   (n, q, eta, dv, du, bound, tables) => {
     const set = { kind: 'e8', n, q, eta, du, dv };
     const refused = n === 640 || n === 768;
-    expectBits(refused ? strideBound(set) : analyze(set).log2Failure, bound);
+    expectBits(refused ? strideBound(set) : analyze(set).failure.paperBlocks.log2, bound);
     if (tables === undefined) return;
     const reach = 2 ** (Math.ceil(Math.log2(q)) - du - 1);
     expectBits(gaussianEstimate(set, (reach * (reach + 1)) / 3, n / 16), tables);

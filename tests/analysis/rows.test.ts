@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { latticeFigures } from '../../src/analysis/named.js';
+import { latticeFigures } from '../../src/analysis/analyze.js';
 import { Construction } from '../../src/families/constructions.js';
 import { ringSet } from '../../src/families/ring.js';
 

@@ -5,32 +5,27 @@ import { expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { binomialAttacks, cheaperAttack } from '../../src/analysis/core-svp.js';
 import { customSizes } from '../../src/analysis/custom.js';
-import { strideBound } from '../../src/analysis/e8.js';
+import { decoderBound } from '../../src/analysis/e8-decoder.js';
+import { isKind } from '../../src/analysis/fields.js';
 import { memoized, range } from '../../src/analysis/numeric.js';
 import { repetitionTail } from '../../src/analysis/repetition.js';
 import { allGroups } from '../../src/families/catalog.js';
-import { brokenLimit, ETAS, RING_DEGREES } from '../../src/families/limits.js';
+import { brokenLimit, ETAS } from '../../src/families/limits.js';
 import { admittedRings } from '../research/admitted.js';
 import { bytesOf, checkedSearch, expectNoLargerThan } from '../research/goals.js';
 
-// The rings of degree 640 and 768 are not open to custom parameters.
 const papers = allGroups()
   .flatMap(({ sets }) => sets)
-  .filter(({ lattice: { kind, n } }) =>
-    kind === 'ring' || kind === 'e8' ? RING_DEGREES.ring.includes(n) : kind.startsWith('frodo'),
-  )
-  .map(({ lattice, schemes }) => {
-    const bare = schemes.toSorted((a, b) => a.lengths.ciphertext - b.lengths.ciphertext)[0];
-    return [lattice.kind, bare.name];
-  });
+  .filter(({ lattice }) => isKind(lattice.kind))
+  .map(({ lattice, schemes: [{ name }] }) => [lattice.kind, name]);
 
 const guideRows = readFileSync(fromRoot('docs/guides/workbench.md'), 'utf8')
   .split('\n')
   .filter((line) => line.includes('`n: '));
 
-// Each search takes seconds, so these are the guide's, and a quarter of the rest.
+// Each search takes seconds, so these are the guide's, and a sixth of the rest.
 const searched = papers.filter(
-  ([, name], index) => index % 4 === 0 || guideRows.some((row) => row.includes(`\`${name}\``)),
+  ([, name], index) => index % 6 === 0 || guideRows.some((row) => row.includes(`\`${name}\``)),
 );
 
 test.each(searched)('a search of kind %s matches %s, as the guide says', async (kind, name) => {
@@ -76,7 +71,7 @@ test.each(['ring', 'e8'])('pruning loses no smaller set of kind %s', async (kind
     attackOn(JSON.stringify([n, q, etaSecret, etaError]));
   const meetsGoal = (set) =>
     quantumBits(set) >= goal.minQuantumBits &&
-    (kind === 'ring' ? repetitionTail(set).convolution.log2 : strideBound(set)) <=
+    (kind === 'ring' ? repetitionTail(set).convolution.log2 : decoderBound(set)) <=
       goal.maxLog2Failure;
   expect(meetsGoal(best.parameters)).toBe(true);
   expect(smaller.filter(meetsGoal)).toEqual([]);

@@ -3,13 +3,11 @@ import { loadKem } from 'lattice-kem';
 import { analyze } from 'lattice-kem/analysis';
 import { countFailures, loadCustomKem } from 'lattice-kem/research';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { shippedFigures } from '../../src/analysis/e8-shipped.js';
-import { repetitionTail } from '../../src/analysis/repetition.js';
+import { latticeFigures } from '../../src/analysis/analyze.js';
 import { createKem, internalsOf } from '../../src/core/kem.js';
 import { kernelEngine } from '../../src/core/kernel-engine.js';
 import { Construction } from '../../src/families/constructions.js';
 import { ringSet } from '../../src/families/ring.js';
-import { expectBits } from '../analysis/close.js';
 
 const load = (parameters) => loadCustomKem(parameters, { allowInsecure: true });
 
@@ -27,28 +25,26 @@ describe('counted failures match the prediction', () => {
     vi.unstubAllGlobals();
   });
 
-  /** A prediction is the mean number of wrong positions. Taken as Poisson, e^-mean have none. */
-  async function countedLog2(kem) {
+  /** Within a tenth of the count, which is itself uncertain by two of its deviations. */
+  async function expectPredicted(kem, { saddlepoint, chernoff, decoder = chernoff }) {
     const { trials, failures } = await countFailures(kem, { trials: TRIALS });
     expect(trials).toBe(TRIALS);
-    expect(failures).toBeGreaterThan(150);
-    return Math.log2(-Math.log1p(-failures / trials));
+    expect(failures).toBeGreaterThan(100);
+    const chance = 2 * Math.sqrt(failures * (1 - failures / trials));
+    expect(Math.abs(trials * 2 ** saddlepoint.log2 - failures)).toBeLessThan(
+      failures / 10 + chance,
+    );
+    expect(Math.log2(failures / trials)).toBeLessThan(decoder.log2);
   }
 
   test.each([
     { kind: 'ring', n: 512, q: 1601, etaSecret: 8, etaError: 10, t: 8 },
+    { kind: 'e8', n: 256, q: 97, eta: 1, du: 6, dv: 3 },
+    { kind: 'e8', n: 768, q: 769, eta: 4, du: 8, dv: 4 },
     { kind: 'frodo', n: 64, q: 2048, bitsPerEntry: 4, noise: [88, 61, 20, 3] },
     { kind: 'frodokem', n: 48, q: 2048, bitsPerEntry: 4, noise: [24, 19, 10, 3, 1] },
   ])('for %j', async (parameters) => {
-    expectBits(await countedLog2(await load(parameters)), analyze(parameters).log2Failure, 0.25);
-  });
-
-  test('for E8, under its bound', async () => {
-    const parameters = { kind: 'e8', n: 512, q: 1601, eta: 10, du: 9, dv: 3 };
-    const { saddlepoint, decoder } = analyze(parameters).failure;
-    const counted = await countedLog2(await load({ ...parameters, form: 'CPA' }));
-    expectBits(counted, saddlepoint.log2, 0.5);
-    expect(counted).toBeLessThan(decoder.log2);
+    await expectPredicted(await load(parameters), analyze(parameters).failure);
   });
 
   test.each([
@@ -61,14 +57,8 @@ describe('counted failures match the prediction', () => {
     } = ringSet(row, construction);
     const isRing = lattice.kind === 'ring';
     const { host } = internalsOf(await loadKem(isRing ? 'JarJar' : 'AKCN-E8-512-Q3329-CPA')).engine;
-    const predicted = isRing
-      ? repetitionTail(lattice).convolution
-      : shippedFigures(lattice).saddlepoint;
-    expectBits(
-      await countedLog2(createKem(scheme, kernelEngine(host, scheme))),
-      predicted.log2,
-      0.5,
-    );
+    const kem = createKem(scheme, kernelEngine(host, scheme));
+    await expectPredicted(kem, latticeFigures(lattice).failure);
   });
 });
 

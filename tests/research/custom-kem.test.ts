@@ -227,7 +227,7 @@ describe('refusals', () => {
     [{ ...frodo, bitsPerEntry: 5 }, '1 to 4'],
     [{ ...frodo, noise: new Array(14).fill(1) }, 'at most 13 weights'],
     [{ ...frodo, noise: [0, 1] }, 'giving 0 a chance'],
-    [{ ...frodo, noise: [1, Number.NaN] }, 'noise[1] must be'],
+    [{ ...frodo, noise: [1, Number.NaN] }, 'noise must hold finite numbers'],
     [{ ...frodo, noise: [1] }, 'a value other than 0'],
     [{ ...frodo, form: 'CCA' }, 'form must be "CPA" for kind "frodo"'],
     [{ kind: 'module' }, 'kind must be'],

@@ -32,6 +32,17 @@ test('no Frodo secret is much shorter than the goal', async () => {
   );
 });
 
+test.each([
+  [{ kind: 'e8', minQuantumBits: 240, minNoiseWidth: 5 }, ({ eta }) => eta],
+  [{ kind: 'frodo', minQuantumBits: 256, minNoiseWidth: 1.3 }, ({ sigma }) => sigma],
+])('%j finds no narrower noise', async (wanted, widthOf) => {
+  const found = await checkedSearch({ ...wanted, maxLog2Failure: -30 });
+  expect(found.length).toBeGreaterThan(0);
+  for (const { parameters } of found) {
+    expect(widthOf(parameters)).toBeGreaterThanOrEqual(wanted.minNoiseWidth);
+  }
+});
+
 test('a search lets timers run, and stops when one aborts it', async () => {
   const search = searchParameters({ ...goal, kind: 'ring', signal: AbortSignal.timeout(1) });
   await expect(search).rejects.toMatchObject({ code: 'ERR_ABORTED' });
@@ -44,6 +55,8 @@ test.each([
   [{ ...goal, minQuantumBits: undefined }, 'ERR_INVALID_TYPE'],
   [{ ...goal, minQuantumBits: Number.NaN }, 'ERR_INVALID_OPTION'],
   [{ ...goal, maxLog2Failure: 128 }, 'ERR_INVALID_OPTION'],
+  [{ ...goal, minNoiseWidth: -1 }, 'ERR_INVALID_OPTION'],
+  [{ ...goal, minNoiseWidth: null }, 'ERR_INVALID_TYPE'],
   [{ ...goal, minClassicalBits: 128 }, 'ERR_INVALID_OPTION'],
 ])('%o is refused', async (input, code) => {
   await expect(searchParameters(input)).rejects.toMatchObject({ code });
