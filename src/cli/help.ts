@@ -21,7 +21,13 @@ Messages (HPKE, up to 256 MiB, to standard output)
 
 Schemes
   schemes [--json]               List them. The default is X-Wing
-  analyze NAME [--json]          Show sizes, failure rate and attack costs
+  analyze NAME [--json]          Show parameters, sizes, failure rate and attack costs
+  analyze KIND PARAMETERS        The same for a set of your own. After a NAME, they change it
+    ring             --n N --q Q --eta-secret N --eta-error N --t N
+    e8               --n N --q Q --eta N --du BITS --dv BITS
+    frodo, frodokem  --n N --q Q --bits-per-entry N --noise W0,W1,… [--sigma S] [--renyi-order A]
+  search KIND --quantum-bits N --failure-bits N [--min-noise-width W] [--json]
+                                 Find the smallest sets that meet a goal
 
 TLS
   tls-config [--research]        Print an OpenSSL configuration that adds our groups

@@ -6,7 +6,7 @@ import { HELP } from './help.js';
 import { convert, inspect, keygen, pubkey } from './key-commands.js';
 import { open, seal } from './message-commands.js';
 import { codeOf, tell, UsageError } from './report.js';
-import { analyze, schemes } from './scheme-commands.js';
+import { analyze, schemes, search } from './scheme-commands.js';
 import { tlsConfig } from './tls-command.js';
 
 const COMMANDS = new Map<string, Command>(
@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, Command>(
     open,
     schemes,
     analyze,
+    search,
     'tls-config': tlsConfig,
   }),
 );

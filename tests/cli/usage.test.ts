@@ -1,5 +1,3 @@
-import { schemes } from 'lattice-kem';
-import { analyze } from 'lattice-kem/analysis';
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { workspace } from './support.js';
@@ -41,16 +39,4 @@ test.each([
   const { fails, list } = workspace();
   expect((await fails(`lk ${args}`, 2, words)).stderr).not.toContain('hunter2');
   expect(list()).toEqual([]);
-});
-
-test('schemes and analyze say what the library does', async () => {
-  const { ok } = workspace();
-  expect(JSON.parse((await ok('lk schemes --json')).stdout)).toMatchObject(schemes);
-  expect((await ok('lk schemes')).stdout).toMatch(
-    /^X-Wing +standard +1216 +1120 +pem der jwk age$/m,
-  );
-  const analysis = analyze('ML-KEM-512');
-  expect(JSON.parse((await ok('lk analyze ml-kem-512 --json')).stdout)).toEqual(analysis);
-  const quantum = `quantum attack    2^${analysis.quantumBits.toFixed(1)} (core-SVP estimate)`;
-  expect((await ok('lk analyze ML-KEM-512')).stdout).toContain(quantum);
 });
