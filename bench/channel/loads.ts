@@ -11,14 +11,10 @@ async function ping(connection: Connection): Promise<void> {
   assert.equal(await connection.receive(), 'ping');
 }
 
-/** Connects, has one message echoed, and closes. Returns the milliseconds until the echo. */
-async function visit(dial: Dial): Promise<number> {
-  const start = performance.now();
+async function visit(dial: Dial): Promise<void> {
   const connection = await dial();
   await ping(connection);
-  const elapsed = performance.now() - start;
   await connection.close();
-  return elapsed;
 }
 
 /** Runs `task` `count` times, `width` at a time. */
@@ -53,13 +49,13 @@ async function rateOf(server: ServerProcess, units: number, load: () => Promise<
   } satisfies Rate;
 }
 
-export function connectionRate(server: ServerProcess, dial: Dial, count: number): Promise<Rate> {
-  return rateOf(server, count, () => repeat(count, CONCURRENCY, () => visit(dial)));
-}
-
-/** One connection at a time, so that none waits behind another. */
-export function latencies(dial: Dial, count: number): Promise<number[]> {
-  return repeat(count, 1, () => visit(dial));
+export function connectionRate(
+  server: ServerProcess,
+  dial: Dial,
+  count: number,
+  width = CONCURRENCY,
+): Promise<Rate> {
+  return rateOf(server, count, () => repeat(count, width, () => visit(dial)));
 }
 
 export interface Transfer {

@@ -1,19 +1,18 @@
 // The parts of the benchmark. Rivals take turns within each round, and medians are reported.
 import type { KemName } from 'lattice-kem';
 import type { Pattern } from 'lattice-kem/channel';
+import { ratioByRound, summarize } from '../lib/statistics.js';
 import { makeCertificate } from './certificate.js';
 import {
   CONCURRENCY,
   connectionRate,
   holdOpen,
-  latencies,
   memoryOverTime,
   type Rate,
-  type Transfer,
   transferRate,
 } from './loads.js';
 import type { ServerProcess } from './server-process.js';
-import { type ChannelSetup, HOST, type Transport } from './transports.js';
+import { type ChannelSetup, type Dial, HOST, type Transport } from './transports.js';
 
 export interface Run {
   readonly server: ServerProcess;
@@ -32,19 +31,13 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 const SCHEMES: readonly KemName[] = ['ML-KEM-768', 'NewHope-1024-CCA', 'FrodoKEM-976-AES'];
 
-function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)] as number;
-}
-
 function median(rates: readonly Rate[], field: keyof Rate): number {
-  const values = rates.map((rate) => rate[field]);
-  return quantile(values, 0.5);
+  return summarize(rates.map((rate) => rate[field])).median;
 }
 
-/** The median over rounds of each round's own ratio, which cancels drift in the machine's speed. */
 function ratio(ours: readonly Rate[], theirs: readonly Rate[]): number {
-  const ratios = ours.map(({ perSecond }, round) => perSecond / (theirs[round] as Rate).perSecond);
-  return quantile(ratios, 0.5);
+  const speeds = (rates: readonly Rate[]) => rates.map(({ perSecond }) => perSecond);
+  return ratioByRound(speeds(ours), speeds(theirs)).median;
 }
 
 const rounded = (value: number): number => Number(value.toPrecision(3));
@@ -59,78 +52,79 @@ async function tls(): Promise<Transport> {
 
 function nameOf(transport: Transport): string {
   if (transport.kind === 'channel') {
-    const { scheme, pattern, flowControl, folder } = transport;
-    return `${scheme} ${pattern}${flowControl ? ', flow control' : ''}${folder ? ', other build' : ''}`;
+    const { scheme, pattern, folder } = transport;
+    return `${scheme} ${pattern}${folder ? ', other build' : ''}`;
   }
   return transport.kind === 'tls' ? 'TLS 1.3, ECDSA P-256' : 'No encryption';
 }
 
-async function connections({ server, scheme, quick, other }: Run): Promise<Report> {
-  const [rounds, count] = quick ? [3, 100] : [7, 200];
-  const enter = async (transport: Transport) => {
-    const dial = await server.start(transport);
-    await connectionRate(server, dial, count);
-    return { name: nameOf(transport), dial, rates: [] as Rate[], times: [] as number[] };
-  };
-  const rival = await enter(await tls());
-  const ours = await enter(channel(scheme));
-  const release = await enter({ ...channel(scheme), folder: other });
-  const all = [rival, release, ours, await enter({ ...channel(scheme), flowControl: true })];
-  all.push(await enter(channel(scheme, 'pqXX')));
-  for (const name of SCHEMES) all.push(await enter(channel(name)));
-  all.push(await enter({ kind: 'plain' }));
-  for (let round = 1; round <= rounds; round++) {
-    for (const { dial, rates, times } of all) {
-      rates.push(await connectionRate(server, dial, count));
-      times.push(...(await latencies(dial, count / 10)));
+/**
+ * Gives TLS, the other build if there is one, this build and `more` a turn at `load` in each round,
+ * after one round to warm up. The order alternates, so that none always pays for another's garbage.
+ */
+async function compare(run: Run, more: Transport[], load: (dial: Dial) => Promise<Rate>) {
+  const { server, scheme, quick, other } = run;
+  const others = other ? [{ ...channel(scheme), folder: other }] : [];
+  const rivals: { name: string; dial: Dial; rates: Rate[] }[] = [];
+  for (const transport of [await tls(), ...others, channel(scheme), ...more]) {
+    rivals.push({ name: nameOf(transport), dial: await server.start(transport), rates: [] });
+  }
+  for (let round = 0; round <= (quick ? 3 : 11); round++) {
+    for (const { dial, rates } of round % 2 ? rivals.toReversed() : rivals) {
+      const rate = await load(dial);
+      if (round > 0) rates.push(rate);
     }
   }
-  return {
-    title: `Connect, echo and close, ${CONCURRENCY} at a time; latency to the echo, one at a time`,
-    rows: all.map(({ name, rates, times }) => ({
-      transport: name,
-      'per second': Math.round(median(rates, 'perSecond')),
-      'ratio to TLS': rounded(ratio(rates, rival.rates)),
-      'ratio to other': rounded(ratio(rates, release.rates)),
-      'median ms': rounded(quantile(times, 0.5)),
-      'p95 ms': rounded(quantile(times, 0.95)),
-      'server CPU µs': Math.round(median(rates, 'serverMicroseconds')),
-      'client CPU µs': Math.round(median(rates, 'clientMicroseconds')),
-    })),
-  };
+  return rivals.map((rival) => {
+    const ratioTo = (index: number) => rounded(ratio(rival.rates, rivals[index]?.rates ?? []));
+    const ratios = { 'ratio to TLS': ratioTo(0), ...(other && { 'ratio to other': ratioTo(1) }) };
+    return { ...rival, ratios };
+  });
 }
 
-async function bulk({ server, scheme, quick }: Run): Promise<Report> {
-  const [rounds, total] = quick ? [3, 32 * MIB] : [7, 64 * MIB];
-  const dials = {
-    TLS: await server.start(await tls()),
-    default: await server.start(channel(scheme)),
-    'flow control': await server.start({ ...channel(scheme), flowControl: true }),
-  };
-  const transfers = (['upload', 'download'] as const).flatMap((direction) =>
-    [64 * KIB, MIB].map((messageBytes): Transfer => ({ direction, messageBytes })),
-  );
+/** With many at a time, the handshakes that arrive in one turn of the event loop share a group. */
+async function connections(run: Run): Promise<Report> {
   const rows = [];
-  for (const transfer of transfers) {
-    const name = `${transfer.direction}, ${transfer.messageBytes / KIB} KiB messages`;
-    const rivals = Object.entries(dials).map(([mode, dial]) => ({
-      mode,
-      dial,
-      rates: [] as Rate[],
-    }));
-    for (let round = 0; round < rounds; round++) {
-      for (const { dial, rates } of rivals) {
-        rates.push(await transferRate(server, dial, transfer, total));
-      }
-    }
-    for (const { mode, rates } of rivals) {
-      const cpu = median(rates, 'serverMicroseconds') + median(rates, 'clientMicroseconds');
+  for (const width of [1, CONCURRENCY, 256]) {
+    const more: Transport[] = [
+      channel(run.scheme, 'pqXX'),
+      ...SCHEMES.map((name) => channel(name)),
+    ];
+    const load = (dial: Dial) => connectionRate(run.server, dial, Math.max(128, width), width);
+    const rivals = await compare(
+      run,
+      width === CONCURRENCY ? [...more, { kind: 'plain' }] : [],
+      load,
+    );
+    for (const { name, rates, ratios } of rivals) {
       rows.push({
-        transfer: `${name}, ${mode}`,
-        'MiB/s': Math.round(median(rates, 'perSecond') / MIB),
-        'ratio to TLS': rounded(ratio(rates, rivals[0]?.rates ?? [])),
-        'CPU µs/MiB': Math.round(MIB * cpu),
+        transport: name,
+        'at a time': width,
+        'per second': Math.round(median(rates, 'perSecond')),
+        ...ratios,
+        'server CPU µs': Math.round(median(rates, 'serverMicroseconds')),
+        'client CPU µs': Math.round(median(rates, 'clientMicroseconds')),
       });
+    }
+  }
+  return { title: 'Connect, echo once and close', rows };
+}
+
+async function bulk(run: Run): Promise<Report> {
+  const rows = [];
+  for (const direction of ['upload', 'download'] as const) {
+    for (const messageBytes of [64 * KIB, MIB]) {
+      const load = (dial: Dial) =>
+        transferRate(run.server, dial, { direction, messageBytes }, 32 * MIB);
+      for (const { name, rates, ratios } of await compare(run, [], load)) {
+        const cpu = median(rates, 'serverMicroseconds') + median(rates, 'clientMicroseconds');
+        rows.push({
+          transfer: `${direction}, ${messageBytes / KIB} KiB messages, ${name}`,
+          'MiB/s': Math.round(median(rates, 'perSecond') / MIB),
+          ...ratios,
+          'CPU µs/MiB': Math.round(MIB * cpu),
+        });
+      }
     }
   }
   return { title: 'Bulk transfer over one connection', rows };

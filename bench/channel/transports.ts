@@ -16,7 +16,6 @@ export interface ChannelSetup {
   readonly kind: 'channel';
   readonly scheme: KemName;
   readonly pattern: Pattern;
-  readonly flowControl?: true;
   /** Both ends run the build that is installed here. */
   readonly folder?: string | undefined;
 }
@@ -85,14 +84,15 @@ function overChannel(channel: Channel, socket: WebSocket): Connection {
 
 const trustAnyone = (): boolean => true;
 
-async function load({ scheme, pattern, flowControl, folder }: ChannelSetup) {
+async function load({ scheme, pattern, folder }: ChannelSetup) {
   const library = folder
     ? await libraryIn(folder)
     : { import: <Entry>(name: string): Promise<Entry> => import(name) };
   const { loadKem } = await library.import<typeof import('lattice-kem')>('lattice-kem');
   const { accept, connect } =
     await library.import<typeof import('lattice-kem/channel')>('lattice-kem/channel');
-  const shared = { pattern, kem: await loadKem(scheme), ...(flowControl && { flowControl }) };
+  // This is our default. It is spelt out so that any other build speaks the same wire.
+  const shared = { pattern, kem: await loadKem(scheme), flowControl: true };
   return { accept, connect, shared };
 }
 

@@ -10,13 +10,17 @@ import {
 /** Noise's limit on any message, tag included. */
 export const MAX_FRAME_BYTES = 65535;
 
-const ivView = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(12));
+/** Noise's `Rekey` comes before each message whose number is a positive multiple of this. */
+const MESSAGES_PER_KEY = 2 ** 20;
 
-/** Four zero bytes, then the counter. One view serves all, since making one allocates. */
+/** Four zero bytes, then the counter as 64 big-endian bits. */
 function ivOf(counter: number): Uint8Array {
-  ivView.setBigUint64(4, BigInt(counter));
-  return new Uint8Array(ivView.buffer).slice();
+  const iv = new Uint8Array(12);
+  for (let at = 11, rest = counter; rest > 0; rest = Math.floor(rest / 256)) iv[at--] = rest % 256;
+  return iv;
 }
+
+export type Ciphers = Readonly<Record<'sending' | 'receiving', CipherState>>;
 
 /** A key and its message counter. Calls must not overlap. */
 export class CipherState {
@@ -33,19 +37,21 @@ export class CipherState {
   }
 
   seal(plaintext: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
-    const draft = allocateForSealing(plaintext.length);
-    draft.set(plaintext);
-    return this.sealDraft(draft, associated);
+    const buffer = allocateForSealing(plaintext.length);
+    buffer.set(plaintext);
+    return this.sealInPlace(buffer, associated);
   }
 
-  /** Uses up `draft`, which is a plaintext and then room for the tag. */
-  async sealDraft(draft: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
-    return this.#live().seal(ivOf(this.counter++), draft, associated);
+  /** Uses up `buffer`, which is a plaintext and then room for the tag. */
+  async sealInPlace(buffer: Uint8Array, associated?: Uint8Array): Promise<Uint8Array> {
+    if (this.counter > 0 && this.counter % MESSAGES_PER_KEY === 0) await this.rekey();
+    return this.#live().seal(ivOf(this.counter++), buffer, associated);
   }
 
   /** Gives `undefined` unless `sealed` is the next message under this key. */
   async open(sealed: Uint8Array, associated?: Uint8Array): Promise<Uint8Array | undefined> {
     if (sealed.length < TAG_BYTES) return undefined;
+    if (this.counter > 0 && this.counter % MESSAGES_PER_KEY === 0) await this.rekey();
     return this.#live().open(ivOf(this.counter++), sealed, associated);
   }
 

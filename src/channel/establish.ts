@@ -1,38 +1,45 @@
 // Runs a handshake over a link, and turns it into a channel.
-import { describeType, KemError } from '../base/errors.js';
+import { equalBytes } from '../base/bytes.js';
+import { describeType, KemError, type KemErrorCode } from '../base/errors.js';
 import { nodePrimitives } from '../base/platform/node.js';
 import type { Primitives } from '../base/platform/primitives.js';
 import { webPrimitives } from '../base/platform/web.js';
 import { watchAbort } from './abort.js';
 import { Handshake, MISMATCH_HINT } from './handshake.js';
-import { connectionLost, Link } from './link.js';
-import { asKemError, OpenChannel, type Session } from './open-channel.js';
+import { asKemError, connectionLost, Link } from './link.js';
+import { OpenChannel } from './open-channel.js';
 import { readOptions, type Settings } from './options.js';
-import {
-  draftRecord,
-  isBare,
-  openRecord,
-  RecordType,
-  sealRecord,
-  unexpectedRecord,
-} from './records.js';
-import { DONE } from './streams.js';
+import { isBare, newRecord, RecordType, unexpectedRecord } from './records.js';
+import { ATTACH_STREAM } from './streams.js';
 import type { Channel, ChannelOptions, ChannelTransport } from './types.js';
 import { startTimer } from './waiting.js';
 
-/** Asks the application about the peer's key, for only as long as the link lasts. */
-async function askAboutPeer(link: Link, { verifyPeer }: Settings, key: Uint8Array): Promise<void> {
+/** Frames may come in a burst, faster than WebCrypto opens them. */
+const BACKLOG_SLACK_BYTES = 8 << 20;
+
+/** The failures that turn the peer down. After any other, it may well succeed if it tries again. */
+const REFUSALS: KemErrorCode[] = ['ERR_AUTHENTICATION_FAILED', 'ERR_PROTOCOL', 'ERR_PEER_REJECTED'];
+
+/** Checks the pins, and then asks the application for only as long as the link lasts. */
+async function checkPeer(link: Link, settings: Settings, key: Uint8Array): Promise<void> {
+  const { trusted, verifyPeer = () => true } = settings;
+  if (trusted && !trusted.some(({ bytes }) => equalBytes(bytes, key))) {
+    throw new KemError('ERR_PEER_REJECTED', "The peer's key is not pinned in peerPublicKey");
+  }
   const ask = async (): Promise<KemError | undefined> => {
     try {
-      const answer: unknown = await verifyPeer?.(new Uint8Array(key));
+      const answer: unknown = await verifyPeer(new Uint8Array(key));
       if (answer === true) return undefined;
       const got = answer === false ? 'false' : `${describeType(answer)}, not true`;
       return new KemError('ERR_PEER_REJECTED', `verifyPeer returned ${got}`);
     } catch (cause) {
-      return new KemError('ERR_PEER_REJECTED', 'verifyPeer threw', { cause });
+      // Nothing was decided about the key, so the peer must not be told that it was refused.
+      const error = new KemError('ERR_PEER_REJECTED', 'verifyPeer threw', { cause });
+      link.hangUp('dropped', error);
+      return error;
     }
   };
-  const refusal = link.ending ?? (await Promise.race([ask(), link.ended]));
+  const refusal = link.ending ?? (await Promise.race([ask(), link.ended.promise]));
   if (refusal) throw refusal;
 }
 
@@ -58,8 +65,8 @@ async function begin(link: Link, settings: Settings, primitives: Primitives) {
 }
 
 /** To be called before this side's last frame of the opening, after which the peer need not wait. */
-function endTurns(link: Link, { conduct: { limits } }: Settings): void {
-  link.allowBacklog(limits.maxBufferedBytes + limits.maxMessageBytes);
+function endTurns(link: Link, { local }: Settings): void {
+  link.backlogLimit = local.maxBufferedBytes + local.maxMessageBytes + BACKLOG_SLACK_BYTES;
 }
 
 async function shakeHands(link: Link, settings: Settings, primitives: Primitives) {
@@ -77,16 +84,16 @@ async function shakeHands(link: Link, settings: Settings, primitives: Primitives
       }
       if (mustAsk && handshake.peerStaticKey) {
         mustAsk = false;
-        await askAboutPeer(link, settings, handshake.peerStaticKey);
+        await checkPeer(link, settings, handshake.peerStaticKey);
       }
     }
+    link.ciphers = await handshake.split();
     return {
       protocolName: handshake.protocolName,
       handshakeHash: new Uint8Array(handshake.transcript),
-      localPublicKey: keyPair && new Uint8Array(keyPair.publicKey),
+      localPublicKey: keyPair?.publicKey,
       peerPublicKey: handshake.peerStaticKey && new Uint8Array(handshake.peerStaticKey),
-      ...(await handshake.split()),
-    } satisfies Session;
+    };
   } finally {
     handshake.destroy();
   }
@@ -94,60 +101,47 @@ async function shakeHands(link: Link, settings: Settings, primitives: Primitives
 
 /**
  * The initiator's first record proves that it holds its keys and is not a replay. In pqXX the
- * responder answers, so that `connect` fails for a client whom `verifyPeer` turns away.
+ * responder answers, so that `connect` fails for a client whose key it turns away.
  */
-async function confirm(link: Link, settings: Settings, session: Session): Promise<void> {
+async function confirm(link: Link, settings: Settings, peerKey?: Uint8Array) {
   const sendReady = async () => {
     endTurns(link, settings);
-    await link.send(await sealRecord(session.sending, draftRecord(RecordType.Ready)));
+    await link.sendRecord(newRecord(RecordType.Ready));
   };
   const receiveReady = async () => {
-    const record = await openRecord(session.receiving, await link.receive());
+    const record = await link.receiveRecord();
     if (!isBare(record, RecordType.Ready)) throw unexpectedRecord(record, 'a ready record');
   };
   await (settings.initiator ? sendReady() : receiveReady());
-  if (settings.pattern !== 'pqXX' || !session.peerPublicKey) return;
+  if (settings.pattern !== 'pqXX' || !peerKey) return;
   if (settings.initiator) return receiveReady();
-  await askAboutPeer(link, settings, session.peerPublicKey);
+  await checkPeer(link, settings, peerKey);
   await sendReady();
 }
 
-/** Closures, since a Proxy such as Vue's cannot reach private fields. */
-function present(channel: OpenChannel, session: Session): Channel & Record<typeof DONE, unknown> {
-  const { protocolName, handshakeHash, localPublicKey, peerPublicKey } = session;
-  return {
-    protocolName,
-    handshakeHash,
-    localPublicKey,
-    peerPublicKey,
-    send: (message) => channel.send(message),
-    close: () => channel.close(),
-    abort: (reason) => channel.abort(reason),
-    [Symbol.asyncIterator]: () => channel.inbox.iterate(),
-    [DONE]: () => channel.done,
-  };
-}
-
 async function open(link: Link, settings: Settings, primitives: Primitives): Promise<Channel> {
-  const { limits, signal } = settings.conduct;
-  const stopWatching = watchAbort(signal, (error) => link.abort(error, 'dropped'));
-  const timer = startTimer(limits.handshakeTimeout, () => {
-    const message = `The handshake did not end within ${limits.handshakeTimeout} ms (handshakeTimeout)`;
-    const hint = settings.initiator
-      ? ''
-      : '. If accept was called late, it missed the first message.';
-    link.abort(new KemError('ERR_TIMEOUT', message + hint), 'dropped');
+  const { handshakeTimeout, signal } = settings.local;
+  const stopWatching = watchAbort(signal, (error) => link.hangUp('dropped', error));
+  const timer = startTimer(handshakeTimeout, () => {
+    const message = `The handshake did not end within ${handshakeTimeout} ms (handshakeTimeout)`;
+    const hint = '. If accept was called late, it missed the first message.';
+    link.hangUp('dropped', new KemError('ERR_TIMEOUT', message + (settings.initiator ? '' : hint)));
   });
-  let session: Session | undefined;
   try {
-    session = await shakeHands(link, settings, primitives);
-    await confirm(link, settings, session);
+    const identity = await shakeHands(link, settings, primitives);
+    await confirm(link, settings, identity.peerPublicKey);
     if (link.ending?.code === 'ERR_TIMEOUT') throw link.ending;
-    return present(new OpenChannel(link, session, settings.conduct), session);
-  } catch (error) {
-    session?.sending.destroy();
-    session?.receiving.destroy();
-    throw error;
+    const channel = new OpenChannel(link, settings.local);
+    // Closures, since a Proxy such as Vue's cannot reach private fields.
+    return {
+      ...identity,
+      send: (message) => channel.send(message),
+      close: () => channel.close(),
+      drain: () => channel.drain(),
+      abort: (reason) => channel.abort(reason),
+      [Symbol.asyncIterator]: () => channel.inbox.iterate(),
+      [ATTACH_STREAM]: (hasWriter: () => boolean) => channel.attachStream(hasWriter),
+    } as Channel;
   } finally {
     clearTimeout(timer);
     stopWatching();
@@ -155,15 +149,11 @@ async function open(link: Link, settings: Settings, primitives: Primitives): Pro
 }
 
 /** A peer that refuses a handshake only hangs up, so the likely reasons are named here. */
-function explain(error: KemError, link: Link): KemError {
+function explain(error: KemError, refused: boolean): KemError {
   if (error.code !== 'ERR_CONNECTION_LOST' || error.cause) return error;
-  const refused = link.hangUp === 'failed';
   const hint = refused ? `. The peer refused this side's key or settings: ${MISMATCH_HINT}` : '';
   return connectionLost(`${error.message} during the handshake${hint}`, undefined, refused);
 }
-
-/** Failures that are no refusal, so that the peer may try again. */
-const TRANSIENT: readonly string[] = ['ERR_CONNECTION_LOST', 'ERR_ABORTED'];
 
 /** Takes over the transport before it first yields, and closes it on any failure. */
 export async function establish(
@@ -175,11 +165,11 @@ export async function establish(
   let settings: Settings | undefined;
   try {
     const primitives = nodePrimitives() ?? webPrimitives();
-    settings = readOptions(options, initiator, link.canPing);
+    settings = readOptions(options, initiator);
     return await open(link, settings, primitives);
   } catch (thrown) {
-    const error = explain(asKemError(thrown), link);
-    link.abort(error, TRANSIENT.includes(error.code) ? 'dropped' : 'failed');
+    const error = explain(asKemError(thrown), link.isMarkedFailed);
+    link.hangUp(REFUSALS.includes(error.code) ? 'failed' : 'dropped', error);
     throw error;
   } finally {
     for (const { key } of settings?.psks ?? []) key.fill(0);

@@ -1,15 +1,11 @@
 import { concatBytes } from '../base/bytes.js';
-import { KemError } from '../base/errors.js';
+import { KemError, type KemErrorCode } from '../base/errors.js';
 import { type Primitives, TAG_BYTES } from '../base/platform/primitives.js';
-import type { Encapsulation, Kem, PublicKey, SecretKey } from '../core/types.js';
-import type { CipherState } from './cipher-state.js';
+import type { Encapsulation, Kem, KeyPair, SecretKey } from '../core/types.js';
+import type { Ciphers } from './cipher-state.js';
 import { messagesOf, protocolNameOf, type Suite, type Token } from './patterns.js';
+import type { PinnedKey } from './static-keys.js';
 import { SymmetricState } from './symmetric-state.js';
-
-export interface StaticKeys {
-  readonly publicKey: Uint8Array;
-  readonly secretKey: SecretKey;
-}
 
 export interface HandshakeSettings extends Suite {
   readonly initiator: boolean;
@@ -18,13 +14,13 @@ export interface HandshakeSettings extends Suite {
   readonly prologue: Uint8Array;
   /** In rising order of position. */
   readonly psks: readonly { readonly position: number; readonly key: Uint8Array }[];
-  readonly keyPair?: StaticKeys | undefined;
-  /** The responder's key in pqNK, with its expanded form if the caller has one. */
-  readonly pinned?: { readonly bytes: Uint8Array; readonly key?: PublicKey } | undefined;
+  readonly keyPair?: KeyPair | undefined;
+  /** The responder's key in pqNK. */
+  readonly pinned?: PinnedKey | undefined;
 }
 
 export const MISMATCH_HINT =
-  'both sides need the same pattern, schemes, hash, psk, prologue and flowControl, and matching keys';
+  'both sides need the same pattern, schemes, hash, psk and prologue, and matching keys (and a peer on version 0.1 needs flowControl: true)';
 
 /** The pattern and the checks on options rule out a missing key. */
 function present<Value>(value: Value | undefined): Value {
@@ -32,16 +28,11 @@ function present<Value>(value: Value | undefined): Value {
   throw new KemError('ERR_INVALID_OPTION', 'The pattern needs a key that was not given');
 }
 
-/** Runs a KEM on bytes from the peer, so that a refusal of them does not read as the caller's. */
-function onPeerBytes<Result>(operation: () => Result): Result {
-  try {
-    return operation();
-  } catch (cause) {
-    const code = cause instanceof KemError ? cause.code : undefined;
-    if (code !== 'ERR_INVALID_KEY' && code !== 'ERR_INVALID_CIPHERTEXT') throw cause;
-    const message = `The peer sent an invalid key or ciphertext (${(cause as KemError).message})`;
-    throw new KemError('ERR_PROTOCOL', message, { cause });
-  }
+/** A KEM's refusal of bytes from the peer must not read as the caller's mistake. */
+function blamePeer(cause: KemError): never {
+  if (cause.code !== 'ERR_INVALID_KEY' && cause.code !== 'ERR_INVALID_CIPHERTEXT') throw cause;
+  const message = `The peer sent an invalid key or ciphertext (${cause.message})`;
+  throw new KemError('ERR_PROTOCOL', message, { cause });
 }
 
 /**
@@ -55,34 +46,31 @@ export class Handshake {
   readonly #settings: HandshakeSettings;
   readonly #state: SymmetricState;
   readonly #messages: readonly Token[][];
+  /** The shared secrets so far, which `destroy` wipes. */
+  readonly #secrets: Uint8Array[] = [];
   #messagesDone = 0;
   #psksUsed = 0;
   #ephemeralKey: SecretKey | undefined;
   #peerEphemeralKey: Uint8Array | undefined;
 
-  private constructor(
-    settings: HandshakeSettings,
-    protocolName: string,
-    messages: Token[][],
-    state: SymmetricState,
-  ) {
-    this.protocolName = protocolName;
+  private constructor(settings: HandshakeSettings, primitives: Primitives) {
+    const positions = settings.psks.map(({ position }) => position);
+    this.protocolName = protocolNameOf(settings, positions);
     this.peerStaticKey = settings.pinned?.bytes;
     this.#settings = settings;
-    this.#messages = messages;
-    this.#state = state;
+    this.#messages = messagesOf(settings.pattern, positions);
+    this.#state = new SymmetricState(primitives, settings.hash);
   }
 
   static async start(settings: HandshakeSettings, primitives: Primitives): Promise<Handshake> {
-    const { pattern, initiator, pinned, keyPair } = settings;
-    const positions = settings.psks.map(({ position }) => position);
-    const name = protocolNameOf(settings, positions);
-    const state = await SymmetricState.named(primitives, settings.hash, name);
-    await state.mixHash(settings.prologue);
-    if (pattern === 'pqNK') {
-      await state.mixHash(present(initiator ? pinned?.bytes : keyPair?.publicKey));
-    }
-    return new Handshake(settings, name, messagesOf(pattern, positions), state);
+    const { pattern, initiator, prologue, pinned, keyPair } = settings;
+    const handshake = new Handshake(settings, primitives);
+    const state = handshake.#state;
+    await state.initialize(handshake.protocolName);
+    await state.mixHash(prologue);
+    const responderKey = initiator ? pinned?.bytes : keyPair?.publicKey;
+    if (pattern === 'pqNK') await state.mixHash(present(responderKey));
+    return handshake;
   }
 
   get isFinished(): boolean {
@@ -113,10 +101,7 @@ export class Handshake {
   async read(message: Uint8Array, payloadLength = 0): Promise<Uint8Array> {
     const { fields, total } = this.#layout(payloadLength);
     if (message.length !== total) {
-      throw new KemError(
-        'ERR_PROTOCOL',
-        `${this.#describeMessage()} must be ${total} bytes, got ${message.length}; ${MISMATCH_HINT}`,
-      );
+      throw this.#mismatch('ERR_PROTOCOL', `must be ${total} bytes, got ${message.length}`);
     }
     let offset = 0;
     for (const { token, length } of fields) {
@@ -129,24 +114,26 @@ export class Handshake {
     return payload;
   }
 
-  async split(): Promise<{ sending: CipherState; receiving: CipherState }> {
-    const [first, second] = await this.#state.split();
-    return this.#settings.initiator
-      ? { sending: first, receiving: second }
-      : { sending: second, receiving: first };
+  async split(): Promise<Ciphers> {
+    const ciphers = await this.#state.split();
+    const [sending, receiving] = this.#settings.initiator ? ciphers : [ciphers[1], ciphers[0]];
+    return { sending, receiving };
   }
 
   destroy(): void {
     this.#state.destroy();
     this.#ephemeralKey?.destroy();
+    for (const secret of this.#secrets) secret.fill(0);
   }
 
   #tokens(): readonly Token[] {
     return this.#messages[this.#messagesDone] ?? [];
   }
 
-  #describeMessage(): string {
-    return `Handshake message ${this.#messagesDone + 1} of ${this.protocolName}`;
+  #mismatch(code: KemErrorCode, fault: string): KemError {
+    const subject = `Handshake message ${this.#messagesDone + 1} of ${this.protocolName}`;
+    const reason = `Unless it was altered on the way, the settings differ: ${MISMATCH_HINT}`;
+    return new KemError(code, `${subject} ${fault}. ${reason}`);
   }
 
   /** A sealed field gains a tag from the moment there is a key. */
@@ -180,20 +167,17 @@ export class Handshake {
       case 's':
         return state.seal(present(keyPair).publicKey);
       case 'ekem': {
-        const key = present(this.#peerEphemeralKey);
-        const { ciphertext, sharedSecret } = onPeerBytes(() => ephemeralKem.encapsulate(key));
+        const encapsulating = ephemeralKem.encapsulateAsync(present(this.#peerEphemeralKey));
+        const { ciphertext, sharedSecret } = await encapsulating.catch(blamePeer);
         await this.#mixEphemeralSecret(ciphertext, sharedSecret);
         return ciphertext;
       }
       case 'skem': {
-        const { ciphertext, sharedSecret } = this.#encapsulateToPeer();
-        try {
-          const sealed = await state.seal(ciphertext);
-          await state.mixKeyAndHash(sharedSecret);
-          return sealed;
-        } finally {
-          sharedSecret.fill(0);
-        }
+        const { ciphertext, sharedSecret } = await this.#encapsulateToPeer();
+        this.#secrets.push(sharedSecret);
+        const sealed = await state.seal(ciphertext);
+        await state.mixKeyAndHash(sharedSecret);
+        return sealed;
       }
     }
   }
@@ -209,23 +193,24 @@ export class Handshake {
         return;
       case 'ekem': {
         const key = present(this.#ephemeralKey);
-        const sharedSecret = onPeerBytes(() => ephemeralKem.decapsulate(field, key));
+        const sharedSecret = await ephemeralKem.decapsulateAsync(field, key).catch(blamePeer);
         key.destroy();
         return this.#mixEphemeralSecret(field, sharedSecret);
       }
       case 'skem': {
         const ciphertext = await this.#open(field);
-        const { secretKey } = present(keyPair);
-        const sharedSecret = onPeerBytes(() => staticKem.decapsulate(ciphertext, secretKey));
-        return this.#state.mixKeyAndHash(sharedSecret).finally(() => sharedSecret.fill(0));
+        const decapsulating = staticKem.decapsulateAsync(ciphertext, present(keyPair).secretKey);
+        const sharedSecret = await decapsulating.catch(blamePeer);
+        this.#secrets.push(sharedSecret);
+        return this.#state.mixKeyAndHash(sharedSecret);
       }
     }
   }
 
-  #encapsulateToPeer(): Encapsulation {
+  #encapsulateToPeer(): Promise<Encapsulation> {
     const { staticKem, pinned } = this.#settings;
-    if (pinned) return staticKem.encapsulate(pinned.key ?? pinned.bytes);
-    return onPeerBytes(() => staticKem.encapsulate(present(this.peerStaticKey)));
+    if (pinned) return staticKem.encapsulateAsync(pinned.key ?? pinned.bytes);
+    return staticKem.encapsulateAsync(present(this.peerStaticKey)).catch(blamePeer);
   }
 
   async #mixEphemeralKey(publicKey: Uint8Array): Promise<void> {
@@ -234,12 +219,9 @@ export class Handshake {
   }
 
   async #mixEphemeralSecret(ciphertext: Uint8Array, sharedSecret: Uint8Array): Promise<void> {
-    try {
-      await this.#state.mixHash(ciphertext);
-      await this.#state.mixKey(sharedSecret);
-    } finally {
-      sharedSecret.fill(0);
-    }
+    this.#secrets.push(sharedSecret);
+    await this.#state.mixHash(ciphertext);
+    await this.#state.mixKey(sharedSecret);
   }
 
   #mixPsk(): Promise<void> {
@@ -249,9 +231,6 @@ export class Handshake {
   async #open(sealed: Uint8Array): Promise<Uint8Array> {
     const plaintext = await this.#state.open(sealed);
     if (plaintext) return plaintext;
-    throw new KemError(
-      'ERR_AUTHENTICATION_FAILED',
-      `${this.#describeMessage()} has a wrong tag. Unless it was altered on the way, the settings differ: ${MISMATCH_HINT}`,
-    );
+    throw this.#mismatch('ERR_AUTHENTICATION_FAILED', 'has a wrong tag');
   }
 }

@@ -5,91 +5,75 @@ import { type Deferred, defer } from './waiting.js';
 
 type Result = IteratorResult<Message, undefined>;
 
-export interface InboxEvents {
-  taken(): void;
-  loopEnded(): void;
-}
-
 /** Messages that wait for the application, and reads that wait for a message. */
 export class Inbox {
-  /** The messages taken since the channel last set this to zero, which it does when it sends. */
-  unanswered = 0;
-  /** Whether a loop has been told of the end. */
-  wasReadToEnd = false;
-  readonly #limit: number;
-  readonly #events: InboxEvents;
+  /** What the unread messages count against the buffer's limit. */
+  held = 0;
+  /** What readers get after the last message. */
+  ending: KemError | 'closed' | undefined;
+  readonly #onAsked: () => void;
+  readonly #onTaken: () => void;
   readonly #unread = new Fifo<{ message: Message; cost: number }>();
-  readonly #loops = new Set<object>();
   #reads: { loop: object; result: Deferred<Result> }[] = [];
-  #held = 0;
-  #end: KemError | 'closed' | undefined;
+  /** The loops that were given a message, and have neither come back nor left. */
+  readonly #holders = new Set<object>();
+  /** A loop threw or broke with a message in hand, and no other has begun since. */
+  #wasAbandoned = false;
 
-  constructor(limit: number, events: InboxEvents) {
-    this.#limit = limit;
-    this.#events = events;
+  constructor(onAsked: () => void, onTaken: () => void) {
+    this.#onAsked = onAsked;
+    this.#onTaken = onTaken;
   }
 
-  /** What the unread messages count against the limit. */
-  get held(): number {
-    return this.#held;
-  }
-
-  get isEmpty(): boolean {
-    return this.#held === 0;
-  }
-
-  /** Whether a loop has begun and not yet ended. */
-  get isBeingRead(): boolean {
-    return this.#loops.size > 0;
-  }
-
-  /** A single message always fits. */
-  hasRoomFor(length: number): boolean {
-    return this.isEmpty || this.#held + holdingCost(length) <= this.#limit;
+  /** Whether a loop has come back for more after every message, so that no reply can be owed. */
+  get isAllHandled(): boolean {
+    return this.held === 0 && this.#holders.size === 0 && !this.#wasAbandoned;
   }
 
   add(message: Message, length: number): void {
     const cost = holdingCost(length);
     this.#unread.push({ message, cost });
-    this.#held += cost;
+    this.held += cost;
     this.#serve();
   }
 
-  /** What readers get after the last message. The first call decides. */
-  end(end: KemError | 'closed'): void {
-    this.#end ??= end;
+  /** The first call decides. */
+  end(ending: KemError | 'closed'): void {
+    this.ending ??= ending;
     this.#serve();
   }
 
   /** Ends at once, dropping what is unread. */
   abort(error: KemError): void {
     this.#unread.clear();
-    this.#held = 0;
-    this.#end = error;
+    this.held = 0;
+    this.ending = error;
     this.#serve();
   }
 
   /** Not a generator, whose `return` would wait behind a pending `next` and lose its message. */
   iterate(): AsyncIterableIterator<Message> {
-    let left = false;
+    let state: 'new' | 'running' | 'left' = 'new';
     const loop: AsyncIterableIterator<Message> = {
       [Symbol.asyncIterator]: () => loop,
       next: () => {
-        if (left) return Promise.resolve({ done: true, value: undefined });
+        if (state === 'left') return Promise.resolve({ done: true, value: undefined });
+        if (state === 'new') this.#wasAbandoned = false;
+        state = 'running';
+        this.#holders.delete(loop);
         const result = defer<Result>();
-        this.#loops.add(loop);
         this.#reads.push({ loop, result });
         this.#serve();
+        this.#onAsked();
         return result.promise;
       },
       return: async () => {
-        left = true;
+        if (this.#holders.delete(loop)) this.#wasAbandoned = true;
+        state = 'left';
         for (const read of this.#reads) {
           if (read.loop === loop) read.result.resolve({ done: true, value: undefined });
         }
         this.#reads = this.#reads.filter((read) => read.loop !== loop);
-        this.#loops.delete(loop);
-        this.#events.loopEnded();
         return { done: true, value: undefined };
       },
     };
@@ -97,21 +81,19 @@ export class Inbox {
   }
 
   #serve(): void {
-    while (!this.isEmpty || this.#end) {
+    while (this.held > 0 || this.ending) {
       const read = this.#reads.shift();
       if (!read) return;
       const next = this.#unread.shift();
       if (next) {
-        this.#held -= next.cost;
+        this.held -= next.cost;
+        this.#holders.add(read.loop);
         read.result.resolve({ done: false, value: next.message });
-        this.unanswered++;
-        this.#events.taken();
+        this.#onTaken();
+      } else if (this.ending === 'closed') {
+        read.result.resolve({ done: true, value: undefined });
       } else {
-        this.#loops.delete(read.loop);
-        if (this.#end === 'closed') read.result.resolve({ done: true, value: undefined });
-        else read.result.reject(this.#end);
-        this.wasReadToEnd = true;
-        this.#events.loopEnded();
+        read.result.reject(this.ending);
       }
     }
   }

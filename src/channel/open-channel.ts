@@ -1,44 +1,24 @@
 import { KemError } from '../base/errors.js';
-import type { OwnedBytes } from '../base/types.js';
 import { abortError, watchAbort } from './abort.js';
-import type { CipherState } from './cipher-state.js';
-import { CloseAnswer } from './close-answer.js';
-import { Delivery } from './delivery.js';
-import { FlowControl } from './flow-control.js';
+import { Credits, isCredit } from './credits.js';
+import { holdingCost } from './fifo.js';
 import { Inbox } from './inbox.js';
-import { connectionLost, type Link } from './link.js';
-import type { Conduct } from './options.js';
+import { asKemError, type Link } from './link.js';
+import type { LocalSettings } from './options.js';
 import { Outbox } from './outbox.js';
-import {
-  costOfRecord,
-  isBare,
-  MessageJoiner,
-  openRecord,
-  RecordType,
-  splitMessage,
-  unexpectedRecord,
-} from './records.js';
-import { Condition, defer, handled, nextTask, watchProgress } from './waiting.js';
+import { isBare, MessageJoiner, RecordType, splitMessage, unexpectedRecord } from './records.js';
+import { defer, handled, nextTask, watchProgress } from './waiting.js';
 
 /** With `keepAlive`, a peer is dead after this many periods of silence. Each ends with a ping. */
 const SILENT_PERIODS = 3;
-
-/** What a finished handshake leaves. */
-export interface Session {
-  readonly protocolName: string;
-  readonly handshakeHash: OwnedBytes;
-  readonly localPublicKey: OwnedBytes | undefined;
-  readonly peerPublicKey: OwnedBytes | undefined;
-  readonly sending: CipherState;
-  readonly receiving: CipherState;
-}
-
-/** Anything uncoded comes from the platform or from a `Kem` that is not ours. */
-export function asKemError(cause: unknown): KemError {
-  if (cause instanceof KemError) return cause;
-  const reason = cause instanceof Error ? cause.message : 'an unknown error';
-  return connectionLost(`The channel failed with ${reason}`, cause);
-}
+/** Closing looks for progress this many times in each `closeTimeout`. */
+const CLOSING_CHECKS = 4;
+/** The least time for a record whose progress is hidden. A full one then needs 3.3 kB/s. */
+const LONG_RECORD_MS = 20_000;
+/** Keeps the sums of credit exact when there is no limit. */
+const LARGEST_WINDOW = 2 ** 40;
+/** Only a record of a message has a longer frame. */
+const LONGEST_CONTROL_FRAME = 33;
 
 function closedError(state: string): KemError {
   return new KemError('ERR_CHANNEL_CLOSED', `Cannot send: the channel is ${state}`);
@@ -46,288 +26,222 @@ function closedError(state: string): KemError {
 
 /**
  * A channel after its handshake. One loop reads records and the outbox writes them. Whatever either
- * of them or the application changes, `#advance` decides what follows. A channel ends cleanly once
- * both closes have passed and there is a receipt for every message that it sent.
+ * of them or the application changes, `#advance` decides what follows. Timers only ever fail it.
  */
 export class OpenChannel {
-  readonly inbox: Inbox;
+  readonly inbox = new Inbox(
+    () => this.#advance(),
+    () => this.#onMoved(),
+  );
   readonly #link: Link;
-  readonly #session: Session;
-  readonly #conduct: Conduct;
+  readonly #settings: LocalSettings;
   readonly #joiner: MessageJoiner;
+  readonly #credits: Credits;
   readonly #outbox: Outbox;
-  readonly #delivery: Delivery;
-  readonly #flow: FlowControl | undefined;
-  readonly #room = new Condition();
   readonly #done = defer();
-  readonly #stopWatchingSignal: () => void;
-  #stopKeepAlive: (() => void) | undefined;
-  #stopCloseTimeout: (() => void) | undefined;
-  #answer: CloseAnswer | undefined;
-  #state: 'open' | 'closing' | 'closed' | KemError = 'open';
+  /** Each says whether a stream from `toStreams` has a writer, which will close it when it is done. */
+  readonly #writers: (() => boolean)[] = [];
+  /** Each stops a timer or a listener when the channel is over. */
+  readonly #watches: (() => void)[];
+  #state: 'open' | 'draining' | 'closing' | 'closed' | KemError = 'open';
   #hasPeerClosed = false;
-  #wasFirstToClose = false;
-  /** The link's ending, once every frame before it has been read. */
-  #ending: KemError | undefined;
-  /** Counts records of messages that came, and messages that the application took. */
+  /** Counts each time that data came or the application took a message. */
   #steps = 0;
+  #recordsHeard = 0;
 
-  constructor(link: Link, session: Session, conduct: Conduct) {
-    const { closeTimeout, maxBufferedBytes, maxMessageBytes } = conduct.limits;
-    this.#stopWatchingSignal = watchAbort(conduct.signal, (error) => this.#finish(error, true));
+  constructor(link: Link, settings: LocalSettings) {
+    this.#watches = [watchAbort(settings.signal, (error) => this.#finish(error))];
     this.#link = link;
-    this.#session = session;
-    this.#conduct = conduct;
-    this.#joiner = new MessageJoiner(maxMessageBytes);
-    this.inbox = new Inbox(maxBufferedBytes, {
-      taken: () => this.#onTaken(),
-      loopEnded: () => this.#advance(),
+    this.#settings = settings;
+    this.#joiner = new MessageJoiner(settings.maxMessageBytes);
+    const limit = settings.flowControl ? Math.ceil(settings.maxBufferedBytes) : Infinity;
+    const window = Math.min(limit, LARGEST_WINDOW);
+    this.#credits = new Credits({
+      hidesProgress: link.transport.hidesProgress,
+      // A message that is still being joined counts only behind others, so that one always fits.
+      room: () => window - (this.inbox.held && this.inbox.held + this.#joiner.length),
+      sendReport: () => this.#outbox.addControl(RecordType.Credit),
     });
-    const wake = (): void => this.#outbox.wake();
-    // A message that is still being joined counts only behind others, so that one always fits.
-    const held = (): number => this.inbox.held && this.inbox.held + this.#joiner.length;
-    this.#flow = conduct.flowControl ? new FlowControl(maxBufferedBytes, held, wake) : undefined;
-    this.#delivery = new Delivery(closeTimeout, link.canPing && !this.#flow ? link : undefined);
-    this.#outbox = new Outbox(link, session.sending, this.#delivery, this.#flow, {
-      messageSent: () => this.#answer?.restart(),
-      idle: () => this.#advance(),
+    this.#outbox = new Outbox(link, this.#credits, (error) => {
       // Frames that came before the link ended are still owed to the reader, which then decides.
-      failed: (error) => link.ending || this.#finish(asKemError(error)),
+      if (error && !link.ending) this.#finish(asKemError(error));
+      else this.#advance();
     });
-    if (this.#flow) wake();
-    else link.onPong = (mark) => this.#confirm(mark);
-    if (conduct.keepAlive) this.#keepAlive(conduct.keepAlive);
-    link.ended.then(this.#room.notify);
-    this.#read().catch((error) => {
-      if (error !== link.ending) return this.#finish(asKemError(error));
-      this.#ending = error;
-      this.#advance();
-    });
+    link.onPartOfFrame = (length) => length > LONGEST_CONTROL_FRAME && this.#onMoved();
+    this.#outbox.addControl(RecordType.Credit);
+    if (settings.keepAlive < Infinity) this.#watchSilence(settings.keepAlive);
+    this.#read().catch((error) => this.#onReadingFailed(asKemError(error)));
   }
 
-  /** Settles as `close` does, but does not begin it. */
-  get done(): Promise<void> {
+  /** Leaves the closing to a stream while it `hasWriter`. Settles as `close` does. */
+  attachStream(hasWriter: () => boolean): Promise<void> {
+    this.#writers.push(hasWriter);
     return this.#done.promise;
   }
 
+  /** A lost message is left as an unhandled rejection, unless a loop would throw the same error. */
   send(message: unknown): Promise<void> {
     const state = this.#state;
-    if (state !== 'open') {
-      return handled(Promise.reject(typeof state === 'string' ? closedError(state) : state));
-    }
-    let drafts: Uint8Array[];
     try {
-      drafts = splitMessage(message, this.#conduct.limits.maxMessageBytes);
+      if (!this.#isOpen) throw typeof state === 'string' ? closedError(state) : state;
+      return this.#outbox.addMessage(splitMessage(message, this.#settings.maxMessageBytes));
     } catch (error) {
-      // Not marked as handled: the channel goes on, so nothing else would show the lost message.
-      return Promise.reject(error);
+      return error === this.inbox.ending ? handled(Promise.reject(error)) : Promise.reject(error);
     }
-    const sent = this.#outbox.add(drafts);
-    this.inbox.unanswered = 0;
-    this.#advance();
-    return sent;
   }
 
   close(): Promise<void> {
-    if (this.#state === 'open') {
+    if (this.#state === 'open') this.#watchClosing();
+    if (this.#isOpen) {
       this.#state = 'closing';
-      this.#dropAnswer();
-      this.#watchClosing();
       this.#outbox.addClose();
-      this.#advance();
     }
-    return this.done;
+    return this.#done.promise;
+  }
+
+  drain(): Promise<void> {
+    if (this.#state === 'open') {
+      this.#state = 'draining';
+      this.#watchClosing();
+      if (!this.#hasPeerClosed) this.#outbox.addControl(RecordType.Drain);
+    }
+    return this.#done.promise;
   }
 
   abort(reason: unknown): void {
-    this.#finish(abortError(reason), true);
+    this.#finish(abortError(reason));
+  }
+
+  get #isOpen(): boolean {
+    return this.#state === 'open' || this.#state === 'draining';
   }
 
   get #isOver(): boolean {
-    return this.#state !== 'open' && this.#state !== 'closing';
+    return !this.#isOpen && this.#state !== 'closing';
   }
 
   /** Returns when the channel is over, and throws when the link has ended or the peer is at fault. */
   async #read(): Promise<void> {
-    const flow = this.#flow;
-    for (;;) {
-      const frame = await this.#link.receive();
-      if (this.#hasPeerClosed && !flow) continue;
-      const record = await openRecord(this.#session.receiving, frame);
-      this.#link.discard(frame);
+    while (!this.#isOver) {
+      const record = await this.#link.receiveRecord();
       if (this.#isOver) return;
-      if (flow?.readControl(record)) {
-        this.#confirm(flow.acknowledged);
+      this.#recordsHeard++;
+      if (isCredit(record)) {
+        this.#credits.read(record);
+        this.#outbox.wake();
+      } else if (isBare(record, RecordType.Ping)) {
+        this.#outbox.addControl(RecordType.Credit);
+      } else if (isBare(record, RecordType.Drain)) {
+        this.close();
       } else if (this.#hasPeerClosed) {
-        throw unexpectedRecord(record, 'only credits and pings after a close');
-      } else if (isBare(record, RecordType.Close) && !this.#joiner.isMidMessage) {
-        this.#onPeerClose();
+        throw unexpectedRecord(record, 'no message or close after a close');
+      } else if (isBare(record, RecordType.Close) && this.#joiner.length === 0) {
+        // A close right behind the handshake must not overtake the caller's first send.
+        if (this.#steps++ === 0) await nextTask();
+        this.#hasPeerClosed = true;
+        this.#credits.flush();
+        this.inbox.end('closed');
+        this.#advance();
       } else {
-        this.#steps++;
-        flow?.admit(costOfRecord(record));
+        const bodyLength = record.length - 1;
         const joined = this.#joiner.add(record);
-        if (joined && !flow && !this.inbox.hasRoomFor(joined.length)) {
-          await this.#makeRoom(joined.length);
-          if (this.#isOver) return;
-        }
+        if (joined && !this.#hasRoomFor(joined.length)) await this.#waitForRoom(joined.length);
+        if (this.#isOver) return;
+        this.#credits.accept(bodyLength);
         if (joined) this.inbox.add(joined.message, joined.length);
-        flow?.noteChange();
+        this.#onMoved();
       }
     }
   }
 
-  async #makeRoom(length: number): Promise<void> {
-    const link = this.#link;
-    if (link.canPause) {
-      // While this waits, the link fills up and pauses the transport. Once it ends, little is left.
-      while (!this.inbox.hasRoomFor(length) && !link.ending) await this.#room.wait();
-      return;
-    }
-    // A burst of frames can outrun a loop that is not slow at all.
+  /** With flow control the peer's credit is the limit. A single message always fits. */
+  #hasRoomFor(length: number): boolean {
+    const { held } = this.inbox;
+    const { flowControl, maxBufferedBytes } = this.#settings;
+    return flowControl || held === 0 || held + holdingCost(length) <= maxBufferedBytes;
+  }
+
+  /** A burst of frames can outrun a loop that is not slow at all, so the loop gets one turn. */
+  async #waitForRoom(length: number): Promise<void> {
     await nextTask();
-    if (this.inbox.hasRoomFor(length)) return;
-    throw new KemError(
-      'ERR_BUFFER_FULL',
-      `At most ${this.#conduct.limits.maxBufferedBytes} bytes may wait unread (maxBufferedBytes), and the peer sent more. With flowControl on both sides it would wait.`,
-    );
+    if (this.#hasRoomFor(length)) return;
+    const message = `At most ${this.#settings.maxBufferedBytes} bytes may wait unread (maxBufferedBytes), and the peer sent more. Without flowControl: false it would wait.`;
+    throw new KemError('ERR_BUFFER_FULL', message);
   }
 
-  #onTaken(): void {
-    if (this.#isOver) return;
+  #onMoved(): void {
     this.#steps++;
-    this.#room.notify();
-    if (this.#flow) {
-      this.#flow.noteChange();
-      // The peer will hear of this, so it goes on waiting.
-      this.#answer?.restart();
-    }
-    this.#answer?.check();
+    if (!this.#isOver) this.#credits.noteChange();
   }
 
-  #onPeerClose(): void {
-    const { allowHalfOpen, limits } = this.#conduct;
-    this.#hasPeerClosed = true;
-    this.#steps++;
-    this.#wasFirstToClose = this.#outbox.close === 'written';
-    if (!this.#flow) this.#session.receiving.destroy();
-    this.#flow?.flush();
-    this.inbox.end('closed');
-    if (this.#state === 'open' && !allowHalfOpen) {
-      const answer = (): void => void this.close();
-      this.#answer = new CloseAnswer(this.inbox, this.#outbox, limits.closeTimeout, answer);
-    }
-    this.#advance();
-  }
-
-  #dropAnswer(): void {
-    this.#answer?.stop();
-    this.#answer = undefined;
-  }
-
-  #confirm(amount: number): void {
-    this.#delivery.confirm(amount);
-    this.#advance();
-  }
-
+  /** The closing rule, and then the one way to a clean end while the link lasts. */
   #advance(): void {
-    if (this.#isOver) return;
+    if (!this.#hasPeerClosed) return;
+    const isKeptOpen = this.#settings.allowHalfOpen || this.#writers.some((isUsed) => isUsed());
+    if (this.inbox.isAllHandled && !isKeptOpen) this.close();
     const outbox = this.#outbox;
-    const delivery = this.#delivery;
-    const isAllConfirmed = !outbox.hasMessages && delivery.confirmed === delivery.sent;
-    const haveBothClosed = this.#hasPeerClosed && outbox.close === 'written';
-    if (this.#ending) {
-      // Without flow control, the last receipt is that the peer hangs up in order.
-      const hasReceipt = haveBothClosed && !this.#flow && this.#link.hangUp === 'orderly';
-      const isNothingLost = this.#hasPeerClosed && (isAllConfirmed || hasReceipt);
-      const wasOpen = this.#state === 'open';
-      const isCutOff = wasOpen && this.#conduct.allowHalfOpen;
-      this.#finish(isNothingLost && !isCutOff ? undefined : this.#ending);
-      // A peer that left without waiting for our close lost nothing, but a late reply must fail.
-      if (wasOpen) this.#state = this.#ending;
-    } else if (haveBothClosed && !outbox.isWriting) {
-      if (isAllConfirmed) this.#finish();
-      else if (!this.#flow) this.#hangUpWhenSafe();
-    }
-    this.#answer?.check();
+    if (this.#state === 'closing' && !outbox.isWriting && outbox.isAllDelivered) this.#finish();
   }
 
-  /**
-   * A WebSocket that was told to close soon drops what it has not delivered. So a side that answered
-   * a close with much data on its way leaves it to the peer to hang up first.
-   */
-  #hangUpWhenSafe(): void {
-    const delivery = this.#delivery;
-    if (delivery.awaitsPong || !(this.#wasFirstToClose || delivery.isNearlyDone)) return;
-    this.#stopKeepAlive?.();
-    this.#link.close();
+  /** Once both sides have closed and the peer has confirmed everything, its leaving loses nothing. */
+  #onReadingFailed(error: KemError): void {
+    const isDone = this.#state === 'closing' && this.#hasPeerClosed && this.#outbox.isAllDelivered;
+    this.#finish(isDone && error.code === 'ERR_CONNECTION_LOST' ? undefined : error);
   }
 
-  #keepAlive(period: number): void {
-    const link = this.#link;
-    let pausedPeriods = 0;
-    // A paused link hears nothing, which is no fault of the peer's.
-    const heard = (): number => {
-      if (link.isPaused) {
-        pausedPeriods++;
-        link.ping(); // with no answer, since those would pile up until the peer's `ws` hung up
+  #watchSilence(period: number): void {
+    const heard = (): number => this.#recordsHeard + this.#steps;
+    const onSilent = (periods: number): void => {
+      if (this.#isOverdue(periods * period, SILENT_PERIODS * period)) {
+        const message = `The peer was silent for ${periods * period} ms (keepAlive)`;
+        this.#finish(new KemError('ERR_TIMEOUT', message));
+      } else {
+        this.#outbox.addControl(RecordType.Ping);
       }
-      return link.timesHeard + pausedPeriods;
     };
-    this.#stopKeepAlive = this.#watch(period, heard, SILENT_PERIODS, 'keepAlive', () => {
-      if (this.#flow) this.#flow.ping();
-      else link.ping(this.#delivery.sent);
-    });
+    this.#watches.push(watchProgress(period, heard, onSilent));
   }
 
   /** Progress is anything that moves a message along, in either direction. Pings alone are none. */
   #watchClosing(): void {
-    const progress = (): number =>
-      Math.min(this.#link.bytesOut, this.#outbox.endOfMessages) +
-      this.#delivery.confirmed +
-      (this.#flow?.timesMoved ?? 0) +
-      this.#steps;
-    const { closeTimeout } = this.#conduct.limits;
-    this.#stopCloseTimeout = this.#watch(closeTimeout, progress, 1, 'closeTimeout');
+    const { closeTimeout } = this.#settings;
+    const period = closeTimeout / CLOSING_CHECKS;
+    const progress = (): number => this.#credits.timesMoved + this.#steps;
+    const onStalled = (periods: number): void => {
+      if (this.#isOverdue(periods * period, closeTimeout)) this.#finish(this.#explainStall());
+    };
+    this.#watches.push(watchProgress(period, progress, onStalled));
   }
 
-  /** Fails after `periods` without progress, and as many more as data on its way can explain. */
-  #watch(
-    period: number,
-    progress: () => number,
-    periods: number,
-    option: 'keepAlive' | 'closeTimeout',
-    prod?: () => void,
-  ): () => void {
-    let spare = 0;
-    return watchProgress(period, progress, (silent) => {
-      // With flow control the peer reports every record, so none is hidden.
-      if (silent === 1 && !this.#flow) spare = this.#delivery.spareTimeouts;
-      if (silent < periods + spare) return prod?.();
-      const what = option === 'keepAlive' ? 'was silent' : 'did not answer the close';
-      const message = `The peer ${what} for ${silent * period} ms (${option})`;
-      this.#finish(new KemError('ERR_TIMEOUT', message));
-    });
+  #isOverdue(waited: number, limit: number): boolean {
+    return waited >= Math.max(limit, this.#credits.mayHideProgress ? LONG_RECORD_MS : 0);
   }
 
-  /** Erases the keys, lets go of the link and settles every pending call. The first call decides. */
-  #finish(error?: KemError, dropUnread = false): void {
+  #explainStall(): KemError {
+    const stalled = `Closing made no progress for ${this.#settings.closeTimeout} ms (closeTimeout)`;
+    if (!this.#hasPeerClosed && this.#credits.isPeerHeldBack && this.inbox.held > 0) {
+      const cause = `${this.inbox.held} bytes wait unread on this side, which fills maxBufferedBytes and holds the peer back. Read them while closing.`;
+      return new KemError('ERR_BUFFER_FULL', `${stalled}: ${cause}`);
+    }
+    let cause = 'the peer has every message, but has not closed';
+    if (!this.#outbox.isAllDelivered) cause = 'the peer has not taken every message';
+    else if (this.#hasPeerClosed) cause = 'this side has neither finished its loop nor closed';
+    return new KemError('ERR_TIMEOUT', `${stalled}: ${cause}`);
+  }
+
+  /** Hangs up, and settles every pending call. The first call decides. */
+  #finish(error?: KemError): void {
     if (this.#isOver) return;
     this.#state = error ?? 'closed';
-    this.#stopWatchingSignal();
-    this.#stopKeepAlive?.();
-    this.#stopCloseTimeout?.();
-    this.#dropAnswer();
-    this.#flow?.stop();
-    this.#session.sending.destroy();
-    this.#session.receiving.destroy();
+    for (const stop of this.#watches) stop();
+    this.#credits.stop();
+    this.#link.hangUp(error ? 'failed' : 'clean', error ?? closedError('closed'));
     if (error) {
-      this.#link.abort(error, 'failed');
-      if (dropUnread) this.inbox.abort(error);
+      if (error.code === 'ERR_ABORTED') this.inbox.abort(error);
       else this.inbox.end(error);
       this.#outbox.rejectAll(error);
       this.#done.reject(error);
     } else {
-      this.#link.release(closedError('closed'));
       this.#done.resolve();
     }
   }

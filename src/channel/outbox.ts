@@ -1,61 +1,49 @@
-import type { CipherState } from './cipher-state.js';
-import type { Delivery } from './delivery.js';
+import { TAG_BYTES } from '../base/platform/primitives.js';
+import type { Credits } from './credits.js';
 import { Fifo } from './fifo.js';
-import type { FlowControl } from './flow-control.js';
 import type { Link } from './link.js';
-import { costOfDraft, draftRecord, RecordType, sealRecord } from './records.js';
+import { newRecord, RecordType } from './records.js';
 import { type Deferred, defer } from './waiting.js';
-
-export interface OutboxEvents {
-  messageSent(): void;
-  /** There is nothing more to write for now. */
-  idle(): void;
-  failed(error: unknown): void;
-}
 
 /** Messages that wait to be sent, then the close, and the one loop that writes every record. */
 export class Outbox {
-  close: 'unwanted' | 'queued' | 'written' = 'unwanted';
   /** Stays true once the link has ended under it. */
   isWriting = false;
-  /** The link's `bytesSent` after the last record of a message. */
-  endOfMessages: number;
   readonly #link: Link;
-  readonly #cipher: CipherState;
-  readonly #delivery: Delivery;
-  readonly #flow: FlowControl | undefined;
-  readonly #events: OutboxEvents;
-  /** The first is being written. Its drafts are in reverse order, and leave as they are written. */
-  readonly #messages = new Fifo<{ drafts: Uint8Array[]; sent: Deferred<void> }>();
+  readonly #credits: Credits;
+  readonly #onStopped: (error?: unknown) => void;
+  /** These go ahead of all messages, and need no credit. */
+  readonly #controls = new Set<RecordType>();
+  /** The first is being written. Its records are in reverse order, and leave as they are written. */
+  readonly #messages = new Fifo<{ records: Uint8Array[]; sent: Deferred<void> }>();
+  #isCloseQueued = false;
 
-  constructor(
-    link: Link,
-    cipher: CipherState,
-    delivery: Delivery,
-    flow: FlowControl | undefined,
-    events: OutboxEvents,
-  ) {
-    this.endOfMessages = link.bytesSent;
+  /** Calls `onStopped` whenever there is nothing more to write for now, and if writing fails. */
+  constructor(link: Link, credits: Credits, onStopped: (error?: unknown) => void) {
     this.#link = link;
-    this.#cipher = cipher;
-    this.#delivery = delivery;
-    this.#flow = flow;
-    this.#events = events;
+    this.#credits = credits;
+    this.#onStopped = onStopped;
   }
 
-  get hasMessages(): boolean {
-    return this.#messages.first !== undefined;
+  /** Whether the peer has given its receipt for every message. */
+  get isAllDelivered(): boolean {
+    return !this.#messages.first && this.#credits.isAllConfirmed;
   }
 
-  add(drafts: Uint8Array[]): Promise<void> {
+  addMessage(records: Uint8Array[]): Promise<void> {
     const sent = defer();
-    this.#messages.push({ drafts: drafts.reverse(), sent });
+    this.#messages.push({ records: records.reverse(), sent });
     this.wake();
     return sent.promise;
   }
 
+  addControl(type: RecordType.Credit | RecordType.Ping | RecordType.Drain): void {
+    this.#controls.add(type);
+    this.wake();
+  }
+
   addClose(): void {
-    this.close = 'queued';
+    this.#isCloseQueued = true;
     this.wake();
   }
 
@@ -63,40 +51,37 @@ export class Outbox {
   wake(): void {
     if (this.isWriting) return;
     this.isWriting = true;
-    this.#write().catch(this.#events.failed);
+    this.#write().catch(this.#onStopped);
   }
 
   rejectAll(error: unknown): void {
-    while (this.hasMessages) this.#messages.shift()?.sent.reject(error);
+    while (this.#messages.first) this.#messages.shift()?.sent.reject(error);
   }
 
   async #write(): Promise<void> {
-    const link = this.#link;
+    const [link, credits] = [this.#link, this.#credits];
     for (;;) {
-      const control = this.#flow?.takeControl();
+      const [control] = this.#controls;
       const message = this.#messages.first;
       if (control) {
-        await link.send(await sealRecord(this.#cipher, control));
-      } else if (message) {
-        if (this.#flow && !this.#flow.allows(this.#delivery.sent)) break;
-        const draft = message.drafts.pop() as Uint8Array;
-        const cost = costOfDraft(draft);
-        await link.send(await sealRecord(this.#cipher, draft), () => {
-          this.endOfMessages = link.bytesSent;
-          this.#delivery.add(cost);
-        });
-        if (message.drafts.length > 0) continue;
-        this.#messages.shift()?.sent.resolve();
-        this.#events.messageSent();
-      } else if (this.close === 'queued') {
-        await link.send(await sealRecord(this.#cipher, draftRecord(RecordType.Close)), () => {
-          this.close = 'written';
-        });
+        this.#controls.delete(control);
+        await link.sendRecord(
+          control === RecordType.Credit ? credits.report() : newRecord(control),
+        );
+      } else if (message && credits.maySend) {
+        const record = message.records.pop() as Uint8Array;
+        const announcement = credits.spend(record.length - 1 - TAG_BYTES);
+        if (announcement) await link.sendRecord(announcement);
+        await link.sendRecord(record);
+        if (message.records.length === 0) this.#messages.shift()?.sent.resolve();
+      } else if (!message && this.#isCloseQueued) {
+        this.#isCloseQueued = false;
+        await link.sendRecord(newRecord(RecordType.Close));
       } else {
         break;
       }
     }
     this.isWriting = false;
-    this.#events.idle();
+    this.#onStopped();
   }
 }

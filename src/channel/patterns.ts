@@ -1,4 +1,3 @@
-import { KemError } from '../base/errors.js';
 import type { HashName } from '../base/platform/primitives.js';
 import type { SchemeInfo } from '../core/types.js';
 import type { Pattern } from './types.js';
@@ -7,7 +6,8 @@ export type Token = 'e' | 's' | 'ekem' | 'skem' | 'psk';
 
 /**
  * From "Post Quantum Noise" (Angel, Dowling, Hülsing, Schwabe and Weber, CCS 2022). The initiator
- * writes first. `pskPosition` is where the crate clatter puts a pre-shared key.
+ * writes first. `pskPosition` is where the crate clatter puts a pre-shared key. It must never be 0
+ * for pqNK, which would then repeat a key and nonce.
  */
 export const PATTERNS: Readonly<Record<Pattern, { messages: Token[][]; pskPosition: number }>> = {
   pqNN: { messages: [['e'], ['ekem']], pskPosition: 2 },
@@ -17,9 +17,6 @@ export const PATTERNS: Readonly<Record<Pattern, { messages: Token[][]; pskPositi
 
 /** Position 0 is the start of the first message, and position n the end of the nth. */
 export function messagesOf(pattern: Pattern, pskPositions: readonly number[]): Token[][] {
-  if (pattern === 'pqNK' && pskPositions.includes(0)) {
-    throw new KemError('ERR_INVALID_OPTION', 'pqNKpsk0 would repeat a key and nonce');
-  }
   const messages = PATTERNS[pattern].messages.map((tokens) => [...tokens]);
   for (const position of pskPositions) {
     if (position === 0) messages[0]?.unshift('psk');

@@ -3,8 +3,7 @@ import { contentOf } from '../base/arguments.js';
 import { KemError } from '../base/errors.js';
 import { discard } from '../base/platform/discard.js';
 import { allocateForSealing, TAG_BYTES } from '../base/platform/primitives.js';
-import { type CipherState, MAX_FRAME_BYTES } from './cipher-state.js';
-import { holdingCost } from './fifo.js';
+import { MAX_FRAME_BYTES } from './cipher-state.js';
 import type { Message } from './types.js';
 
 export enum RecordType {
@@ -15,26 +14,17 @@ export enum RecordType {
   Close,
   Credit,
   Ping,
+  Drain,
 }
 
 const MAX_BODY_BYTES = MAX_FRAME_BYTES - TAG_BYTES - 1;
-const RECORDS_PER_KEY = 2 ** 20;
 
-/** A record with room for its tag, for `sealRecord`. */
-export function draftRecord(type: RecordType, body?: Uint8Array): Uint8Array {
-  const draft = allocateForSealing(1 + (body?.length ?? 0));
-  draft[0] = type;
-  if (body) draft.set(body, 1);
-  return draft;
-}
-
-/** What a record of a message counts against the sender's credit. */
-export function costOfRecord(record: Uint8Array): number {
-  return holdingCost(record.length - 1);
-}
-
-export function costOfDraft(draft: Uint8Array): number {
-  return costOfRecord(draft) - TAG_BYTES;
+/** A record with room for its tag, for `Link.sendRecord`. */
+export function newRecord(type: RecordType, body?: Uint8Array): Uint8Array {
+  const record = allocateForSealing(1 + (body?.length ?? 0));
+  record[0] = type;
+  if (body) record.set(body, 1);
+  return record;
 }
 
 /** Whether this is a record of the given type with no body. */
@@ -52,15 +42,15 @@ function tooLarge(limit: number, got: string): KemError {
   return new KemError('ERR_MESSAGE_TOO_LARGE', message);
 }
 
-/** Copies a message into as many draft records as it needs. */
+/** Copies a message into as many records as it needs. */
 export function splitMessage(message: unknown, limit: number): Uint8Array[] {
   let rest = contentOf(message, 'A message');
   if (rest.length > limit) throw tooLarge(limit, `${rest.length}`);
   const records: Uint8Array[] = [];
   for (; rest.length > MAX_BODY_BYTES; rest = rest.subarray(MAX_BODY_BYTES)) {
-    records.push(draftRecord(RecordType.Part, rest.subarray(0, MAX_BODY_BYTES)));
+    records.push(newRecord(RecordType.Part, rest.subarray(0, MAX_BODY_BYTES)));
   }
-  records.push(draftRecord(typeof message === 'string' ? RecordType.Text : RecordType.Bytes, rest));
+  records.push(newRecord(typeof message === 'string' ? RecordType.Text : RecordType.Bytes, rest));
   return records;
 }
 
@@ -77,21 +67,13 @@ function decodeText(bytes: Uint8Array): string {
 
 /** Joins records into messages. */
 export class MessageJoiner {
+  /** The bytes of the message so far. */
+  length = 0;
   readonly #limit: number;
   #records: Uint8Array[] = [];
-  #length = 0;
 
   constructor(limit: number) {
     this.#limit = limit;
-  }
-
-  /** The bytes of the message so far. */
-  get length(): number {
-    return this.#length;
-  }
-
-  get isMidMessage(): boolean {
-    return this.#records.length > 0;
   }
 
   /** Uses up `record`. Returns the message that it ends, if it ends one, and its length in bytes. */
@@ -103,10 +85,10 @@ export class MessageJoiner {
     if (!isPart && type !== RecordType.Bytes && type !== RecordType.Text) {
       throw unexpectedRecord(record, 'a record of a message');
     }
-    const length = this.#length + bodyLength;
+    const length = this.length + bodyLength;
     if (length > this.#limit) throw tooLarge(this.#limit, `${length} or more from the peer`);
     this.#records.push(record);
-    this.#length = length;
+    this.length = length;
     if (isPart) return undefined;
 
     const joined = new Uint8Array(length);
@@ -115,27 +97,7 @@ export class MessageJoiner {
       discard(part);
     }
     this.#records = [];
-    this.#length = 0;
+    this.length = 0;
     return { message: type === RecordType.Text ? decodeText(joined) : joined, length };
   }
-}
-
-function isRekeyDue({ counter }: CipherState): boolean {
-  return counter > 0 && counter % RECORDS_PER_KEY === 0;
-}
-
-export async function sealRecord(cipher: CipherState, draft: Uint8Array): Promise<Uint8Array> {
-  if (isRekeyDue(cipher)) await cipher.rekey();
-  return cipher.sealDraft(draft);
-}
-
-export async function openRecord(cipher: CipherState, frame: Uint8Array): Promise<Uint8Array> {
-  if (isRekeyDue(cipher)) await cipher.rekey();
-  const index = cipher.counter;
-  const record = await cipher.open(frame);
-  if (record) return record;
-  throw new KemError(
-    'ERR_AUTHENTICATION_FAILED',
-    `Record ${index} from the peer has a wrong tag: traffic was altered, dropped, repeated or reordered`,
-  );
 }

@@ -2,13 +2,15 @@ import { KemError, wrongType } from '../base/errors.js';
 import type { Bytes } from '../base/types.js';
 import type { Channel, Message } from './types.js';
 
-/** A method that gives what `close` would, without closing. Registered, for the package's copies. */
-export const DONE = /* @__PURE__ */ Symbol.for('lattice-kem.channel.done');
+/** The key of `OpenChannel.attachStream`. It is registered, so that the package's copies share it. */
+export const ATTACH_STREAM = /* @__PURE__ */ Symbol.for('lattice-kem.channel.attachStream');
+type Attachable = { [ATTACH_STREAM]?(hasWriter: () => boolean): Promise<void> };
 
 /**
  * Gives a channel's messages as Web Streams. Closing `writable` closes the channel; aborting it, or
- * cancelling `readable`, aborts the channel. A failure of the channel errors both. Open the channel
- * with `allowHalfOpen` if `writable` must outlast the peer's close.
+ * cancelling `readable`, aborts the channel. A failure of the channel errors both. While `writable`
+ * has a writer or a pipe, the channel does not close by itself.
+ * @throws {KemError} `ERR_INVALID_TYPE` for anything but a channel.
  */
 export function toStreams(channel: Channel): {
   readable: ReadableStream<Message>;
@@ -32,7 +34,8 @@ export function toStreams(channel: Channel): {
       // A stream calls `abort` only after a pending write, which may be waiting for the peer.
       const { signal } = controller;
       signal?.addEventListener('abort', () => abort(signal.reason));
-      (channel as { [DONE]?(): Promise<void> })[DONE]?.().catch((error) => controller.error(error));
+      const done = (channel as Attachable)[ATTACH_STREAM]?.(() => writable.locked);
+      done?.catch((error) => controller.error(error));
     },
     write: (message) =>
       channel.send(message).catch((error) => {
@@ -43,7 +46,7 @@ export function toStreams(channel: Channel): {
     close: () => channel.close(),
     abort,
   };
+  const writable: WritableStream<Bytes | string> = new WritableStream(sink);
   // Nothing is read ahead, so the channel's own limits are the only buffer.
-  const readable = new ReadableStream(source, { highWaterMark: 0 });
-  return { readable, writable: new WritableStream(sink) };
+  return { readable: new ReadableStream(source, { highWaterMark: 0 }), writable };
 }

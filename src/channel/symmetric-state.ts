@@ -5,29 +5,24 @@ type Block = Uint8Array;
 
 /** Noise's SymmetricState: the transcript hash `h`, the chaining key `ck` and the cipher. */
 export class SymmetricState {
+  transcript: Block = new Uint8Array(0);
   readonly #primitives: Primitives;
   readonly #hash: HashName;
-  #transcript: Block;
   #chainingKey: Block;
   #cipher: CipherState | undefined;
 
-  private constructor(primitives: Primitives, hash: HashName, start: Block) {
+  constructor(primitives: Primitives, hash: HashName) {
     this.#primitives = primitives;
     this.#hash = hash;
-    this.#transcript = start;
-    this.#chainingKey = new Uint8Array(start);
+    this.#chainingKey = new Uint8Array(HASH_BYTES[hash]);
   }
 
-  static async named(primitives: Primitives, hash: HashName, name: string) {
-    const bytes = new TextEncoder().encode(name);
-    let start: Block = new Uint8Array(HASH_BYTES[hash]);
-    if (bytes.length <= start.length) start.set(bytes);
-    else start = await primitives.digest(hash, bytes, new Uint8Array(0));
-    return new SymmetricState(primitives, hash, start);
-  }
-
-  get transcript(): Block {
-    return this.#transcript;
+  /** A protocol name that fits a block is padded with zeros, and a longer one is hashed. */
+  async initialize(protocolName: string): Promise<void> {
+    const name = new TextEncoder().encode(protocolName);
+    if (name.length > this.#chainingKey.length) await this.mixHash(name);
+    this.#chainingKey.set(this.transcript.length > 0 ? this.transcript : name);
+    this.transcript = this.#chainingKey.slice();
   }
 
   get hasKey(): boolean {
@@ -35,7 +30,7 @@ export class SymmetricState {
   }
 
   async mixHash(data: Uint8Array): Promise<void> {
-    this.#transcript = await this.#primitives.digest(this.#hash, this.#transcript, data);
+    this.transcript = await this.#primitives.digest(this.#hash, this.transcript, data);
   }
 
   async mixKey(input: Uint8Array): Promise<void> {
@@ -52,14 +47,14 @@ export class SymmetricState {
 
   /** Encrypts if there is a key yet. */
   async seal(plaintext: Uint8Array): Promise<Uint8Array> {
-    const sealed = this.#cipher ? await this.#cipher.seal(plaintext, this.#transcript) : plaintext;
+    const sealed = this.#cipher ? await this.#cipher.seal(plaintext, this.transcript) : plaintext;
     await this.mixHash(sealed);
     return sealed;
   }
 
   /** Gives `undefined` if the tag is wrong. */
   async open(sealed: Uint8Array): Promise<Uint8Array | undefined> {
-    const plaintext = this.#cipher ? await this.#cipher.open(sealed, this.#transcript) : sealed;
+    const plaintext = this.#cipher ? await this.#cipher.open(sealed, this.transcript) : sealed;
     await this.mixHash(sealed);
     return plaintext;
   }

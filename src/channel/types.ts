@@ -16,9 +16,6 @@ export interface ChannelSocket {
   close(code?: number, reason?: string): void;
   addEventListener(type: SocketEvent, listener: (event: unknown) => void): void;
   removeEventListener(type: SocketEvent, listener: (event: unknown) => void): void;
-  /** With both of these, a slow reader holds the sender back even without `flowControl`. */
-  pause?(): void;
-  resume?(): void;
 }
 
 type PortEvent = 'message' | 'messageerror' | 'close';
@@ -37,14 +34,12 @@ export interface ChannelDuplex {
   readonly destroyed: boolean;
   readonly readableEnded: boolean;
   readonly writableEnded: boolean;
-  readonly writableLength: number;
   on(type: string, listener: (value: unknown) => void): unknown;
-  write(chunk: Uint8Array): unknown;
+  write(chunk: Uint8Array, written?: () => void): unknown;
   cork(): void;
   uncork(): void;
   end(done: () => void): unknown;
   destroy(): unknown;
-  pause(): unknown;
   resume(): unknown;
   setNoDelay?(noDelay: boolean): unknown;
 }
@@ -71,12 +66,10 @@ export interface ChannelStreams {
 
 export type ChannelTransport = ChannelSocket | ChannelPort | ChannelDuplex | ChannelStreams;
 
-export interface ChannelKeyPair {
-  publicKey: Bytes | PublicKey;
-  secretKey: SecretKey;
-}
+/** A secret key alone will do, since it holds its public key. */
+export type ChannelKeyPair = { publicKey: Bytes | PublicKey; secretKey: SecretKey } | SecretKey;
 
-/** Both sides must give the same `pattern`, schemes, `hash`, `psk`, `prologue` and `flowControl`. */
+/** Both sides must give the same `pattern`, schemes, `hash`, `psk` and `prologue`. */
 export interface ChannelOptions {
   pattern: Pattern;
   /** The scheme of the long-term keys, and of the per-connection key unless `ephemeralKem` is set. */
@@ -88,9 +81,9 @@ export interface ChannelOptions {
    * may be a list of up to eight, of which a client may pin any.
    */
   keyPair?: ChannelKeyPair | readonly ChannelKeyPair[] | undefined;
-  /** The server's long-term key: for `connect` with pqNK. */
-  peerPublicKey?: Bytes | PublicKey | undefined;
-  /** For pqXX: says whether the peer's long-term key is trusted. Only `true` lets it in. */
+  /** The peer's long-term key: for `connect` with pqNK, and with pqXX, where it may be a list. */
+  peerPublicKey?: Bytes | PublicKey | readonly (Bytes | PublicKey)[] | undefined;
+  /** For pqXX, beside `peerPublicKey` or in its place. Only `true` lets the peer's key in. */
   verifyPeer?: ((publicKey: OwnedBytes) => boolean | PromiseLike<boolean>) | undefined;
   /** 32 random bytes that both sides hold. Never a password. */
   psk?: Bytes | undefined;
@@ -102,9 +95,9 @@ export interface ChannelOptions {
   signal?: AbortSignal | undefined;
   /** The peer's close ends our loop, and we may send until our own `close`. */
   allowHalfOpen?: boolean | undefined;
-  /** A slow reader holds the sender back on any transport. Both sides must set it. */
+  /** By default a full buffer holds the peer back. With `false`, it fails the channel instead. */
   flowControl?: boolean | undefined;
-  /** Milliseconds of silence before a ping. Needs a socket from `ws`, or `flowControl`. */
+  /** Milliseconds of silence before a ping. Three such periods fail the channel. */
   keepAlive?: number | undefined;
   /** Milliseconds for the transport to open and the handshake to end. The default is 10,000. */
   handshakeTimeout?: number | undefined;
@@ -120,7 +113,8 @@ export type Message = string | OwnedBytes;
 
 /**
  * An encrypted, ordered stream of messages. Iterating ends only on the peer's authenticated close,
- * and throws on any failure. Leaving a loop early keeps the channel open.
+ * and throws on any failure. A loop that reads to the end also closes this side. If a message is
+ * left unread, or a loop throws or breaks with one in hand, call `close` or `abort` yourself.
  */
 export interface Channel extends AsyncIterable<Message> {
   /** Such as `Noise_pqNK_XWing_AESGCM_SHA256`. */
@@ -131,10 +125,15 @@ export interface Channel extends AsyncIterable<Message> {
   readonly localPublicKey: OwnedBytes | undefined;
   /** The long-term key that the peer proved it holds, if the pattern gives it one. */
   readonly peerPublicKey: OwnedBytes | undefined;
-  /** Copies and queues a message at once. Resolves when the transport can take more. */
+  /**
+   * Copies and queues a message at once. Resolves when the transport can take more.
+   * @throws {KemError} `ERR_CHANNEL_CLOSED` once closing has begun, or why the channel failed.
+   */
   send(message: Bytes | string): Promise<void>;
   /** Sends what is queued and an authenticated close. Resolves once the peer has all and has closed. */
   close(): Promise<void>;
+  /** Asks the peer to close, and lets our loop answer all that it had sent. Settles as `close` does. */
+  drain(): Promise<void>;
   /** Fails the channel at once, dropping what is unsent or unread. The peer's loop throws. */
   abort(reason?: unknown): void;
 }

@@ -4,29 +4,24 @@ export interface Deferred<Value> {
   reject(error: unknown): void;
 }
 
-function ignore(): void {}
-
 /** Lets a promise reject with nobody waiting. Whoever does wait still gets the rejection. */
 export function handled<Value>(promise: Promise<Value>): Promise<Value> {
-  promise.catch(ignore);
+  promise.catch(() => {});
   return promise;
 }
 
 /** A promise that is settled from outside, and whose rejection counts as handled. */
 export function defer<Value = void>(): Deferred<Value> {
-  let resolve: (value: Value) => void = ignore;
-  let reject: (error: unknown) => void = ignore;
+  let resolve!: (value: Value) => void;
+  let fail!: (error: unknown) => void;
   const promise = new Promise<Value>((...settlers) => {
-    [resolve, reject] = settlers;
+    [resolve, fail] = settlers;
   });
-  return {
-    promise,
-    resolve,
-    reject(error) {
-      handled(promise);
-      reject(error);
-    },
-  };
+  function reject(error: unknown): void {
+    handled(promise);
+    fail(error);
+  }
+  return { promise, resolve, reject };
 }
 
 /** Wakes everyone who waits for some state to change. They must look at that state again. */
@@ -59,23 +54,22 @@ export function nextTask(): Promise<void> {
 }
 
 /**
- * Reads `progress` once a period, and calls `silent` with the number of periods in a row in which it
- * has not passed its best. Counting periods, not time, means that a process which was blocked or
+ * Reads the counter `progress` once a period, and calls `stalled` with the number of periods in a row
+ * in which it has not changed. Counting periods, not time, means that a process which was blocked or
  * asleep reads its input before it blames the peer. Returns a function to stop watching.
  */
 export function watchProgress(
   period: number,
   progress: () => number,
-  silent: (periods: number) => void,
+  stalled: (periods: number) => void,
 ): () => void {
-  let best = progress();
+  let last = progress();
   let periods = 0;
   const check = (): void => {
     timer = startTimer(period, check);
-    const now = progress();
-    periods = now > best ? 0 : periods + 1;
-    best = Math.max(best, now);
-    if (periods > 0) silent(periods);
+    periods = progress() === last ? periods + 1 : 0;
+    last = progress();
+    if (periods > 0) stalled(periods);
   };
   let timer = startTimer(period, check);
   return () => clearTimeout(timer);

@@ -41,13 +41,15 @@ globalThis.pinWrongKey = async (url) => {
   return connect(new WebSocket(url), options).catch(({ code, refused }) => [code, refused]);
 };
 
-globalThis.overPort = async (flowControl) => {
-  const options = { pattern: 'pqNN', kem: await loadKem('X-Wing'), flowControl };
+globalThis.overPort = async () => {
+  const options = { pattern: 'pqNN', kem: await loadKem('X-Wing') };
   const { port1, port2 } = new MessageChannel();
   const [near, far] = await Promise.all([connect(port1, options), accept(port2, options)]);
   near.send(new Uint8Array(1e6));
-  await near.close();
-  for await (const message of far) return message.length;
+  const closing = near.close();
+  const lengths = [];
+  for await (const message of far) lengths.push(message.length);
+  return closing.then(() => lengths);
 };`;
 
 describe.skipIf(!haveChromium)('Chromium and a Node server', () => {
@@ -92,8 +94,8 @@ describe.skipIf(!haveChromium)('Chromium and a Node server', () => {
     expect(await attempt()).toEqual(['ERR_CONNECTION_LOST', false]);
   });
 
-  test.each([false, true])('the page talks over a MessagePort (flowControl: %s)', async (on) => {
-    expect(await page.evaluate((it) => globalThis.overPort(it), on)).toBe(1e6);
+  test('the page talks over a MessagePort', async () => {
+    expect(await page.evaluate(() => globalThis.overPort())).toEqual([1e6]);
   });
 
   test('the page notices a forged frame', async () => {

@@ -1,18 +1,18 @@
+import { once } from 'node:events';
 import { ref } from '@vue/reactivity';
 import { connect, toStreams } from 'lattice-kem/channel';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { memoryPair } from './sockets.js';
 import {
   clientKeys,
-  drain,
   echo,
   kem,
   nextMessage,
   open,
   optionsFor,
   outcomes,
-  PATTERNS,
   pause,
+  readAll,
   serverKeys,
   start,
 } from './support.js';
@@ -56,18 +56,49 @@ describe('a list of key pairs', () => {
   });
 });
 
-test.each(PATTERNS)('flowControl on one side alone fails the %s handshake', async (pattern) => {
-  for (const side of ['client', 'server']) {
-    const codes = await outcomes(start({ pattern, [side]: { flowControl: true } }));
-    expect(codes.toSorted()).toEqual(['ERR_AUTHENTICATION_FAILED', LOST]);
+test('a secret key alone serves as keyPair, in a list too', async () => {
+  for (const keyPair of [serverKeys.secretKey, [clientKeys, serverKeys.secretKey]]) {
+    const { server } = await open({ server: { keyPair } });
+    expect(server.localPublicKey).toEqual(serverKeys.publicKey);
   }
+});
+
+describe('pqXX with pinned keys', () => {
+  const stranger = kem.generateKeyPair().publicKey;
+  const REJECTED = 'ERR_PEER_REJECTED';
+  const pinning = (peerPublicKey, verifyPeer?) => ({ peerPublicKey, verifyPeer });
+
+  test.each([
+    ['a list that has the key', [stranger, kem.importPublicKey(clientKeys.publicKey)], 'ok'],
+    ['the key alone', clientKeys.publicKey, 'ok'],
+    ['a list without it', [stranger], REJECTED],
+    ['an empty list', [], REJECTED],
+  ])('on the server, given %s', async (_, pins, code) => {
+    const setup = { pattern: 'pqXX', client: pinning(serverKeys.publicKey), server: pinning(pins) };
+    expect(await outcomes(start(setup))).toEqual([code === 'ok' ? code : LOST, code]);
+  });
+
+  test("a client's key stays hidden from a server that it has not pinned", async () => {
+    const sockets = memoryPair();
+    const started = start({ pattern: 'pqXX', client: pinning([stranger]) }, sockets);
+    expect([await outcomes(started), sockets.client.sent.length]).toEqual([[REJECTED, LOST], 1]);
+  });
+
+  test('beside verifyPeer, both must agree', async () => {
+    for (const server of [
+      pinning(clientKeys.publicKey, () => false),
+      pinning(stranger, () => true),
+    ]) {
+      expect(await outcomes(start({ pattern: 'pqXX', server }))).toEqual([LOST, REJECTED]);
+    }
+  });
 });
 
 test.each([
   [{ flowControl: 1 }, 'ERR_INVALID_TYPE'],
   [{ allowHalfOpen: 'yes' }, 'ERR_INVALID_TYPE'],
-  [{ flowControl: true, keepAlive: true }, 'ERR_INVALID_TYPE'],
-  [{ flowControl: true, keepAlive: 0 }, 'ERR_INVALID_OPTION'],
+  [{ keepAlive: true }, 'ERR_INVALID_TYPE'],
+  [{ keepAlive: 0 }, 'ERR_INVALID_OPTION'],
 ])('%j is refused', async (client, code) => {
   const connecting = connect(memoryPair().client, optionsFor({ client }).client);
   expect(await outcomes([connecting])).toEqual([code]);
@@ -80,14 +111,14 @@ describe("after the peer's close", () => {
   ])('a send with allowHalfOpen %s gives %s', async (allowHalfOpen, code, messages) => {
     const { client, server } = await open({ server: { allowHalfOpen } });
     const closing = client.close();
-    expect((await drain(server)).end).toBe('closed');
+    expect((await readAll(server)).end).toBe('closed');
     if (allowHalfOpen) await pause();
     expect(await outcomes([server.send('late'), server.close(), closing])).toEqual([
       code,
       'ok',
       'ok',
     ]);
-    expect(await drain(client)).toEqual({ messages, end: 'closed' });
+    expect(await readAll(client)).toEqual({ messages, end: 'closed' });
   });
 
   test('a loop that throws can still abort', async () => {
@@ -101,19 +132,29 @@ describe("after the peer's close", () => {
     expect(await closing).toEqual(['ok', LOST]);
   });
 
-  test('a peer that leaves at once fails only a side that may have lost something', async () => {
-    for (const replies of [false, true]) {
-      const { client, server, sockets } = await open();
-      const reads = server[Symbol.asyncIterator]();
-      client.send('request');
-      client.close();
-      await reads.next();
-      if (replies) await server.send('reply');
-      await pause();
-      sockets.client.close();
-      await pause();
-      expect(await outcomes([reads.next(), server.close()])).toEqual(['ok', replies ? LOST : 'ok']);
-    }
+  test('a peer that leaves while its request is in hand fails the reply and the close', async () => {
+    const { client, server, sockets } = await open();
+    const reads = server[Symbol.asyncIterator]();
+    client.send('request');
+    client.close();
+    await reads.next();
+    sockets.client.close();
+    await pause();
+    const calls = [server.send('reply'), reads.next(), server.close()];
+    expect(await outcomes(calls)).toEqual([LOST, 'ok', LOST]);
+  });
+
+  test('a send that nobody awaits is an unhandled rejection', async () => {
+    const { client, server } = await open();
+    await client.close();
+    const listeners = process.listeners('unhandledRejection');
+    process.removeAllListeners('unhandledRejection');
+    onTestFinished(() => {
+      for (const listener of listeners) process.on('unhandledRejection', listener);
+    });
+    server.send('too late');
+    const [error] = await once(process, 'unhandledRejection');
+    expect(error.code).toBe('ERR_CHANNEL_CLOSED');
   });
 });
 
@@ -121,7 +162,7 @@ test('an abort after a clean end changes nothing', async () => {
   const { client, server } = await open();
   await Promise.all([server.send('unread'), server.close(), client.close()]);
   client.abort();
-  expect(await drain(client)).toEqual({ messages: ['unread'], end: 'closed' });
+  expect(await readAll(client)).toEqual({ messages: ['unread'], end: 'closed' });
 });
 
 describe("the caller's code", () => {
@@ -164,7 +205,7 @@ test.each([
   const { readable, writable } = wrap(toStreams(client));
   const writer = writable.getWriter();
   await Promise.all([writer.write('two'), writer.close(), serving]);
-  expect(await drain(readable)).toEqual({ messages: ['two'], end: 'closed' });
+  expect(await readAll(readable)).toEqual({ messages: ['two'], end: 'closed' });
   expect(client.peerPublicKey).toEqual(server.localPublicKey);
   client.abort();
 });

@@ -7,7 +7,7 @@ import { WebSocket } from 'ws';
 import { listen, memoryPair } from './sockets.js';
 import {
   clientKeys,
-  drain,
+  detached,
   kem,
   nextMessage,
   onBothProviders,
@@ -16,6 +16,7 @@ import {
   outcomes,
   PATTERNS,
   pause,
+  readAll,
   serverKeys,
   start,
 } from './support.js';
@@ -39,8 +40,14 @@ onBothProviders((provider) => {
     expect(client.handshakeHash.buffer.byteLength).toBe(both.hash ? 64 : 32);
     expect(client.peerPublicKey).toEqual(pattern === 'pqNN' ? undefined : serverKeys.publicKey);
     expect(server.peerPublicKey).toEqual(pattern === 'pqXX' ? clientKeys.publicKey : undefined);
-    expect(sockets.client.sent.map((frame) => frame.length)).toEqual(fromClient);
-    expect(sockets.server.sent.map((frame) => frame.length)).toEqual(fromServer);
+    const lengths = (socket) => socket.sent.map((frame) => frame.length);
+    // Each side's first credit follows.
+    await vi.waitUntil(
+      () => [sockets.client, sockets.server].every((it) => lengths(it).includes(33)),
+      60_000,
+    );
+    expect(lengths(sockets.client)).toEqual([...fromClient, 33]);
+    expect(lengths(sockets.server)).toEqual([...fromServer, 33]);
   });
 
   test('the provider under test is the one in use', async () => {
@@ -76,7 +83,7 @@ onBothProviders((provider) => {
     const held = [];
     sockets.client.route = (frame, index) => {
       if (index === 0) return [frame];
-      if (held.push(frame) === 2) for (const data of held) sockets.server.emit('message', { data });
+      if (held.push(frame) === 3) for (const data of held) sockets.server.emit('message', { data });
       return [];
     };
     const [connecting, accepting] = start({}, sockets);
@@ -154,14 +161,13 @@ describe('schemes', () => {
     const watched = {
       ...kem,
       generateKeyPair: () => keep(keys, kem.generateKeyPair()),
-      decapsulate: (...args) => keep(secrets, kem.decapsulate(...args)),
-      encapsulate(key) {
+      decapsulateAsync: async (...args) => keep(secrets, kem.decapsulate(...args)),
+      async encapsulateAsync(key) {
         const result = kem.encapsulate(key);
         secrets.push(result.sharedSecret);
         return result;
       },
     };
-    await open(); // The one check of the server's key pair is not part of a handshake.
     await outcomes(start({ both: { kem: watched }, client: succeeds ? {} : { prologue: 'x' } }));
     expect(secrets.map((secret) => secret.some(Boolean))).toEqual(
       Array(succeeds ? 4 : 2).fill(false),
@@ -226,7 +232,7 @@ describe('verifyPeer', () => {
 describe('sockets', () => {
   test.each(PATTERNS)("accept waits for the client's ready record in %s", async (pattern) => {
     const sockets = memoryPair();
-    sockets.client.route = (frame) => (frame.length === 17 ? [] : [frame]);
+    sockets.client.route = (frame) => (frame.length <= 33 ? [] : [frame]);
     const [, code] = await outcomes(start({ pattern, server: { handshakeTimeout: 50 } }, sockets));
     expect(code).toBe('ERR_TIMEOUT');
   });
@@ -241,7 +247,7 @@ describe('sockets', () => {
         channel.close();
       });
       const channel = await connect(new Client(url), optionsFor().client);
-      expect(await drain(channel)).toEqual({ messages: ['hello'], end: 'closed' });
+      expect(await readAll(channel)).toEqual({ messages: ['hello'], end: 'closed' });
       await channel.close();
     });
 
@@ -313,9 +319,14 @@ describe('options', () => {
     ['pqNK', { peerPublicKey: serverKeys.secretKey }, TYPE, 'SecretKey'],
     ['pqNK', { keyPair: clientKeys }, OPTION, 'would ignore the option keyPair'],
     ['pqNN', { verifyPeer: () => true }, OPTION, 'would ignore the option verifyPeer'],
-    ['pqXX', { verifyPeer: undefined }, OPTION, 'needs the option verifyPeer'],
+    ['pqXX', { verifyPeer: undefined }, OPTION, 'needs the option peerPublicKey or verifyPeer'],
     ['pqXX', { verifyPeer: true }, TYPE, 'a function'],
-    ['pqXX', { keyPair: clientKeys.secretKey }, TYPE, 'a publicKey and a secretKey'],
+    ['pqXX', { keyPair: clientKeys.publicKey }, TYPE, 'a SecretKey, or a pair with one'],
+    ['pqNK', { peerPublicKey: [serverKeys.publicKey] }, OPTION, 'got a list'],
+    ['pqXX', { peerPublicKey: [serverKeys.publicKey, undefined] }, TYPE, 'peerPublicKey'],
+    ['pqNK', { peerPublicKey: detached(1184) }, TYPE, 'detached'],
+    ['pqNN', { psk: detached(32) }, TYPE, 'detached'],
+    ['pqNN', { prologue: detached(8) }, TYPE, 'detached'],
     ['pqXX', { keyPair: mixed }, 'ERR_INVALID_KEY', 'does not belong'],
     ['pqNN', { psk: 'a password of thirty-two letters' }, TYPE, 'psk'],
     ['pqNN', { psk: null }, TYPE, 'psk'],
@@ -332,9 +343,13 @@ describe('options', () => {
     expect([socket.sent.length, socket.closeCode]).toEqual([0, 4000]);
   });
 
-  test('something that is not a socket, or no options, is refused', async () => {
-    const calls = [connect('ws://127.0.0.1', optionsFor().client), accept(memoryPair().server)];
-    expect(await outcomes(calls)).toEqual([TYPE, TYPE]);
+  test('something that is not a socket, or not a record of options, is refused', async () => {
+    const calls = [
+      connect('a URL', optionsFor().client),
+      accept(memoryPair().server, Promise.resolve(optionsFor().server)),
+      accept(memoryPair().server),
+    ];
+    expect(await outcomes(calls)).toEqual([TYPE, TYPE, OPTION]);
   });
 
   test("buffers are copied at the call, and the caller's are left alone", async () => {

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { memoryPair } from './sockets.js';
-import { open, outcomes, pause, start } from './support.js';
+import { outcomes, pause, start } from './support.js';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
@@ -35,15 +35,4 @@ test('a stranger who waits for verifyPeer pins no reads, and may queue only 64 K
   expect([await countAlive(reads), sockets.server.readyState]).toEqual([0, 1]);
   deliverInLargeReads(sockets.server, [[1]]);
   expect(await opening).toEqual(['ERR_CONNECTION_LOST', 'ERR_BUFFER_FULL']);
-});
-
-test('frames that wait behind a full inbox pin no reads', async () => {
-  const sockets = memoryPair();
-  Object.assign(sockets.server, { pause() {}, resume() {} });
-  const { client, server } = await open({ server: { maxBufferedBytes: 1 } }, sockets);
-  sockets.client.route = () => [];
-  for (let count = 0; count < 100; count++) await client.send('x');
-  const reads = deliverInLargeReads(sockets.server, sockets.client.sent.slice(-100));
-  expect(await countAlive(reads)).toBe(0);
-  server.abort();
 });

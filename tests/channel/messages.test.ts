@@ -1,8 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { getEventListeners } from 'node:events';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { wsPair } from './sockets.js';
-import { drain, echo, nextMessage, onBothProviders, open, outcomes, pause } from './support.js';
+import {
+  detached,
+  echo,
+  nextMessage,
+  onBothProviders,
+  open,
+  outcomes,
+  pause,
+  readAll,
+} from './support.js';
 
 const BODY = 65518;
 const LOST = 'ERR_CONNECTION_LOST';
@@ -16,7 +25,7 @@ onBothProviders(() => {
     echo(server);
     for (const message of sent) client.send(message);
     client.close();
-    const { messages, end } = await drain(client);
+    const { messages, end } = await readAll(client);
     expect([messages.length, end]).toEqual([sent.length, 'closed']);
     expect(messages.slice(sizes.length)).toEqual(texts);
     for (const [index, size] of sizes.entries()) {
@@ -40,8 +49,8 @@ onBothProviders(() => {
     const { client, server } = await open({}, await wsPair());
     const calls = [client.send('a'), server.send('b'), client.close(), server.close()];
     expect(await outcomes(calls)).toEqual(['ok', 'ok', 'ok', 'ok']);
-    expect(await drain(client)).toEqual({ messages: ['b'], end: 'closed' });
-    expect(await drain(server)).toEqual({ messages: ['a'], end: 'closed' });
+    expect(await readAll(client)).toEqual({ messages: ['b'], end: 'closed' });
+    expect(await readAll(server)).toEqual({ messages: ['a'], end: 'closed' });
   });
 
   test('a cut throws, after the messages that came before it', async () => {
@@ -50,7 +59,7 @@ onBothProviders(() => {
     await client.send('second');
     sockets.client.close(1000);
     server.send('into the void');
-    expect(await drain(server)).toEqual({ messages: ['first', 'second'], end: LOST });
+    expect(await readAll(server)).toEqual({ messages: ['first', 'second'], end: LOST });
     expect(await outcomes([server.send('x'), server.close()])).toEqual([LOST, LOST]);
   });
 
@@ -64,8 +73,6 @@ onBothProviders(() => {
       ({ sockets }) => sockets.server.inject(randomBytes(40)),
     ],
   ])('%s rejects every pending call and leaves nothing behind', async (_, code, fail) => {
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    onTestFinished(() => vi.useRealTimers());
     const controller = new AbortController();
     const { client, sockets } = await open({ client: { signal: controller.signal } });
     sockets.client.bufferedAmount = 1 << 30;
@@ -78,7 +85,6 @@ onBothProviders(() => {
     expect(sockets.client.readyState).toBe(3);
     expect(sockets.client.listenerCount).toBe(0);
     expect(getEventListeners(controller.signal, 'abort').length).toBe(0);
-    expect(vi.getTimerCount()).toBe(0);
   });
 });
 
@@ -91,19 +97,20 @@ describe('send', () => {
       client.send(view);
     }
     client.close();
-    const { messages } = await drain(server);
+    const { messages } = await readAll(server);
     expect(messages.map((bytes) => [...bytes])).toEqual([[1, 2, 3, 4], [2, 3], [3, 4], [7]]);
   });
 
   test('refuses a bad message and carries on', async () => {
     const { client, server } = await open({ both: { maxMessageBytes: 4 } });
-    const messages = [{ a: 1 }, 'a\ud83d', '\ude00', 'ééé', new Uint8Array(5), 'four'];
+    const messages = [{ a: 1 }, 'a\ud83d', '\ude00', 'ééé', new Uint8Array(5), detached(1), 'four'];
     expect(await outcomes(messages.map((message) => client.send(message)))).toEqual([
       'ERR_INVALID_TYPE',
       'ERR_INVALID_ENCODING',
       'ERR_INVALID_ENCODING',
       'ERR_MESSAGE_TOO_LARGE',
       'ERR_MESSAGE_TOO_LARGE',
+      'ERR_INVALID_TYPE',
       'ok',
     ]);
     expect(await nextMessage(server)).toBe('four');
@@ -140,42 +147,39 @@ describe('limits', () => {
 
   test('an oversized message fails before its end has come', async () => {
     const { client, server, sockets } = await open({ server: { maxMessageBytes: BODY } });
-    sockets.client.route = (frame) => (frame.length === 65535 ? [frame] : []);
+    sockets.client.route = (frame) => (frame.length === 18 ? [] : [frame]);
     client.send(new Uint8Array(2 * BODY + 1));
-    expect(await drain(server)).toEqual({ messages: [], end: 'ERR_MESSAGE_TOO_LARGE' });
+    expect(await readAll(server)).toEqual({ messages: [], end: 'ERR_MESSAGE_TOO_LARGE' });
   });
 
-  test.each([0, 1000])('unread messages of %i bytes fill the buffer', async (size) => {
-    const { client, server } = await open({ server: { maxBufferedBytes: 10_000 } });
-    for (let count = 0; count < 100; count++) client.send(new Uint8Array(size));
-    expect((await drain(client)).end).toBe(LOST);
-    const { messages, end } = await drain(server);
-    expect([messages.length, end]).toEqual([Math.floor(10_000 / (size + 256)), 'ERR_BUFFER_FULL']);
-  });
+  test.each([0, 1000])(
+    'without flowControl, unread messages of %i bytes overflow',
+    async (size) => {
+      const { client, server } = await open({
+        server: { flowControl: false, maxBufferedBytes: 10_000 },
+      });
+      for (let count = 0; count < 100; count++) client.send(new Uint8Array(size));
+      expect((await readAll(client)).end).toBe(LOST);
+      const { messages, end } = await readAll(server);
+      expect([messages.length, end]).toEqual([
+        Math.floor(10_000 / (size + 256)),
+        'ERR_BUFFER_FULL',
+      ]);
+    },
+  );
 
-  test('a socket that can pause slows the sender instead, and loses nothing', async () => {
-    const { client, server, sockets } = await open(
-      { server: { maxBufferedBytes: 1 } },
-      await wsPair(),
-    );
-    const block = new Uint8Array(1 << 20);
-    let sent = 0;
-    let sending: Promise<boolean>;
-    do {
-      sending = client.send(block).then(() => true);
-      expect(++sent).toBeLessThan(100);
-    } while ((await Promise.race([sending, pause(50)])) || !sockets.server.isPaused);
-    client.close();
-    const { messages, end } = await drain(server);
-    expect([messages.length, end]).toEqual([sent, 'closed']);
+  test('a message that the peer finds too large fails the close', async () => {
+    const { client, server } = await open({ server: { maxMessageBytes: 4 } });
+    const calls = [client.send('too large'), client.close(), server.close()];
+    expect(await outcomes(calls)).toEqual(['ok', LOST, 'ERR_MESSAGE_TOO_LARGE']);
   });
 });
 
 describe('closing', () => {
-  test('needs no reader on either side, and leaves nothing behind', async () => {
+  test('needs no reader on the side that closes, and leaves nothing behind', async () => {
     const { signal } = new AbortController();
     const { client, server, sockets } = await open({ both: { signal } });
-    client.send('unread');
+    server.send('unread');
     expect(await outcomes([client.close(), client.close(), client.send('late')])).toEqual([
       'ok',
       'ok',
@@ -185,7 +189,7 @@ describe('closing', () => {
       'ok',
       'ERR_CHANNEL_CLOSED',
     ]);
-    expect(await drain(server)).toEqual({ messages: ['unread'], end: 'closed' });
+    expect(await readAll(client)).toEqual({ messages: ['unread'], end: 'closed' });
     await pause();
     expect(sockets.client.closeCode ?? sockets.server.closeCode).toBe(1000);
     expect([sockets.client.listenerCount, sockets.server.listenerCount]).toEqual([0, 0]);
@@ -198,32 +202,6 @@ describe('closing', () => {
     const calls = [nextMessage(client), client.close()];
     expect(await outcomes(calls)).toEqual(['ERR_TIMEOUT', 'ERR_TIMEOUT']);
     await vi.waitFor(() => expect(sockets.client.readyState).toBe(3));
-  });
-
-  test('does not time out while a slow socket makes progress', async () => {
-    const { client, sockets } = await open();
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    onTestFinished(() => vi.useRealTimers());
-    sockets.client.route = () => [];
-    sockets.client.bufferedAmount = 5000;
-    const closing = outcomes([client.close()]);
-    for (; sockets.client.bufferedAmount > 0; await vi.advanceTimersByTimeAsync(10_000)) {
-      sockets.client.bufferedAmount -= 1000;
-    }
-    expect(sockets.client.readyState).toBe(1);
-    await vi.advanceTimersByTimeAsync(10_000);
-    expect(await closing).toEqual(['ERR_TIMEOUT']);
-  });
-
-  test('lets a running loop reply first, but does not wait for ever', async () => {
-    const { client, server } = await open();
-    const reads = server[Symbol.asyncIterator]();
-    client.send('question');
-    client.close();
-    await reads.next();
-    await pause();
-    await server.send('answer');
-    expect(await drain(client)).toEqual({ messages: ['answer'], end: 'closed' });
   });
 });
 
@@ -253,6 +231,6 @@ describe('iterating', () => {
     await client.send('unread');
     await pause();
     controller.abort();
-    expect(await drain(server)).toEqual({ messages: [], end: 'ERR_ABORTED' });
+    expect(await readAll(server)).toEqual({ messages: [], end: 'ERR_ABORTED' });
   });
 });

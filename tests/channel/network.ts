@@ -1,40 +1,32 @@
-// A network in virtual time, with a rate, hidden kernel buffers, stalls and cuts, behind the face of
-// each kind of transport. Minutes of a slow link take milliseconds, on any machine.
+// A network on the fake clock, with a rate, hidden kernel buffers, splits, stalls and cuts, behind
+// the face of each kind of transport.
 import { Duplex } from 'node:stream';
-import { onTestFinished, vi } from 'vitest';
+import { now } from './clock.js';
+import { kem } from './support.js';
 
-export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+/** No control record is longer, even with its length in front. */
+const LONGEST_CONTROL_BYTES = 35;
 
-export function useVirtualTime() {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setImmediate', 'performance'] });
-  onTestFinished(() => vi.useRealTimers());
-}
-
-/** Runs the clock until `promise` settles. Throws if nothing is left that could settle it. */
-export async function settle(promise, limit = 3_600_000) {
-  let settled = false;
-  const mark = () => {
-    settled = true;
-  };
-  promise.then(mark, mark);
-  for (const end = performance.now() + limit; !settled; ) {
-    await vi.advanceTimersToNextTimerAsync();
-    if (!settled && vi.getTimerCount() === 0) await vi.advanceTimersByTimeAsync(1000);
-    if (performance.now() > end) throw new Error('It hangs');
-  }
-  return promise;
-}
+/** The library's queue waits for the real event loop, which the fake clock would not wait for. */
+export const promptKem = {
+  ...kem,
+  encapsulateAsync: async (key) => kem.encapsulate(key),
+  decapsulateAsync: async (ciphertext, key) => kem.decapsulate(ciphertext, key),
+};
 
 /** One direction. A packet is an action at the far end, and the bytes that it takes to get there. */
 class Wire {
+  /** The bytes of messages that have arrived, and when some last did. */
+  carried = 0;
+  lastCarried = 0;
   #packets = [];
   #queued = 0;
   #timer;
-  #holds = new Set();
+  #holds = 0;
   #drained = [];
 
-  constructor({ bytesPerMs = 200, kernelBytes = 4 << 20, latency = 5 }) {
-    Object.assign(this, { bytesPerMs, kernelBytes, latency });
+  constructor({ bytesPerMs = 200, kernelBytes = 4 << 20, latency = 5, split = () => 16_000 }) {
+    Object.assign(this, { bytesPerMs, kernelBytes, latency, split });
   }
 
   /** What the sender can see of the queue. */
@@ -42,15 +34,25 @@ class Wire {
     return Math.max(0, this.#queued - this.kernelBytes);
   }
 
-  send(size, arrive, drained?) {
-    this.#packets.push({ size, arrive, due: performance.now() + this.latency });
+  send(size, arrive, drained?, isData = size > LONGEST_CONTROL_BYTES) {
+    this.#packets.push({ size, arrive, isData, due: now() + this.latency });
     this.#queued += size;
     if (drained) this.buffered ? this.#drained.push(drained) : queueMicrotask(drained);
     this.#pump();
   }
 
-  hold(reason, on) {
-    this.#holds[on ? 'add' : 'delete'](reason);
+  /** Sends bytes that arrive in pieces. */
+  pour(bytes, arrive, drained) {
+    for (let at = 0; at < bytes.length; ) {
+      const piece = bytes.subarray(at, at + this.split());
+      at += piece.length;
+      const isData = bytes.length > LONGEST_CONTROL_BYTES;
+      this.send(piece.length, () => arrive(piece), at === bytes.length && drained, isData);
+    }
+  }
+
+  hold(change) {
+    this.#holds += change;
     this.#pump();
   }
 
@@ -63,12 +65,13 @@ class Wire {
 
   #pump() {
     const packet = this.#packets[0];
-    if (!packet || this.#timer || this.#holds.size > 0) return;
-    const delay = Math.max(packet.due - performance.now(), packet.size / this.bytesPerMs);
+    if (!packet || this.#timer || this.#holds > 0) return;
+    const delay = Math.max(packet.due - now(), packet.size / this.bytesPerMs);
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      if (this.#packets[0] === packet) {
+      if (this.#packets[0] === packet && this.#holds === 0) {
         this.#queued -= this.#packets.shift().size;
+        if (packet.isData) [this.carried, this.lastCarried] = [this.carried + packet.size, now()];
         packet.arrive();
       }
       if (this.buffered === 0) for (const drained of this.#drained.splice(0)) drained();
@@ -77,22 +80,23 @@ class Wire {
   }
 }
 
-class Events extends EventTarget {
-  emit(type, fields = {}) {
-    this.dispatchEvent(Object.assign(new Event(type), fields));
+class Endpoint {
+  #listeners = new Map();
+
+  constructor(out) {
+    this.out = out;
   }
+
+  addEventListener = (type, listener) => this.#listeners.set(type, listener);
+  removeEventListener = (type) => this.#listeners.delete(type);
+  emit = (type, event = {}) => this.#listeners.get(type)?.(event);
 }
 
 /** A browser's socket. Like real ones, it gives up on a closing handshake after a while. */
-class StandardSocket extends Events {
+class StandardSocket extends Endpoint {
   readyState = 1;
   binaryType = 'blob';
   #closeTimer;
-
-  constructor(out, into) {
-    super();
-    Object.assign(this, { out, into });
-  }
 
   get bufferedAmount() {
     return this.out.buffered;
@@ -123,37 +127,16 @@ class StandardSocket extends Events {
     if (this.readyState === 3) return;
     this.readyState = 3;
     clearTimeout(this.#closeTimer);
-    this.into.hold('paused', false);
     this.emit('close', { code, reason });
   }
 }
 
-/** A socket from `ws`. */
-class PausingSocket extends StandardSocket {
-  pause = () => this.into.hold('paused', true);
-  resume = () => this.into.hold('paused', false);
+class WsSocket extends StandardSocket {
   terminate = () => this.reset();
-  on = (type, listener) => this.addEventListener(type, ({ data }) => listener(data));
-
-  ping(data) {
-    this.out.send(10, () => {
-      if (this.peer.readyState === 1) this.peer.pong(data);
-      this.peer.emit('ping');
-    });
-  }
-
-  pong(data = '') {
-    this.out.send(10, () => this.peer.emit('pong', { data }));
-  }
 }
 
-class Port extends Events {
+class Port extends Endpoint {
   #isOpen = true;
-
-  constructor(out) {
-    super();
-    this.out = out;
-  }
 
   start() {}
 
@@ -165,29 +148,24 @@ class Port extends Events {
     this.#isOpen = false;
   }
 
-  gone() {
+  gone(code?) {
     this.close();
-    this.emit('close');
+    this.emit(code ? 'message' : 'close', { data: code });
   }
 }
 
 class Socket extends Duplex {
-  constructor(out, into) {
-    super({ allowHalfOpen: false });
-    Object.assign(this, { out, into });
+  constructor(out, objectMode = false) {
+    super({ allowHalfOpen: false, objectMode });
+    this.out = out;
   }
 
-  _read() {
-    this.into.hold('paused', false);
-  }
+  _read() {}
 
   _writev(chunks, done) {
-    for (const [index, { chunk }] of chunks.entries()) {
-      const arrive = () => {
-        if (!this.peer.destroyed && !this.peer.push(chunk)) this.out.hold('paused', true);
-      };
-      this.out.send(chunk.length, arrive, index === chunks.length - 1 ? done : undefined);
-    }
+    const arrive = (piece) =>
+      this.peer.destroyed || this.peer.readableEnded || this.peer.push(piece);
+    this.out.pour(Buffer.concat(chunks.map(({ chunk }) => chunk)), arrive, done);
   }
 
   _final(done) {
@@ -195,7 +173,6 @@ class Socket extends Duplex {
   }
 
   _destroy(error, done) {
-    this.into.hold('paused', false);
     if (!this.writableFinished) {
       this.out.drop();
       this.out.send(0, () => this.peer.gone());
@@ -203,8 +180,9 @@ class Socket extends Duplex {
     done(error);
   }
 
-  gone() {
-    this.destroy(new Error('reset'));
+  gone(code?) {
+    if (code) this.push(null);
+    else this.destroy(new Error('reset'));
   }
 }
 
@@ -212,72 +190,66 @@ class Streams {
   #reading;
   #writing;
 
-  constructor(out, into) {
-    const release = () => into.hold('paused', false);
+  constructor(out) {
     this.readable = new ReadableStream({
       start: (controller) => {
         this.#reading = controller;
       },
-      pull: release,
       cancel: () => {
         this.#reading = undefined;
-        release();
       },
     });
-    const arrive = (chunk) => {
-      const reading = this.peer.#reading;
-      reading?.enqueue(chunk);
-      if (reading?.desiredSize < 0) out.hold('paused', true);
-    };
+    const arrive = (piece) => this.peer.#reading?.enqueue(piece);
     this.writable = new WritableStream({
       start: (controller) => {
         this.#writing = controller;
         controller.signal.onabort = () => out.send(0, () => this.peer.gone());
       },
-      write: (chunk) => new Promise((done) => out.send(chunk.length, () => arrive(chunk), done)),
-      close: () => out.send(0, () => this.peer.#reading?.close()),
+      write: (chunk) => new Promise((done) => out.pour(chunk, arrive, done)),
+      close: () => out.send(0, () => this.peer.gone(1000)),
     });
   }
 
-  gone() {
-    for (const controller of [this.#reading, this.#writing]) controller?.error(new Error('reset'));
+  gone(code?) {
+    if (code) this.#reading?.close();
+    else for (const side of [this.#reading, this.#writing]) side?.error(new Error('reset'));
     this.#reading = undefined;
   }
 }
 
 const FACES = {
-  browser: StandardSocket,
-  ws: PausingSocket,
-  port: Port,
-  duplex: Socket,
-  streams: Streams,
+  browser: (out) => new StandardSocket(out),
+  ws: (out) => new WsSocket(out),
+  port: (out) => new Port(out),
+  duplex: (out) => new Socket(out),
+  'object-mode duplex': (out) => new Socket(out, true),
+  streams: (out) => new Streams(out),
 };
 export const KINDS = Object.keys(FACES);
-export const CAN_PAUSE = ['ws', 'duplex', 'streams'];
 
 /** By default a link of 200 kB/s behind a kernel buffer of 4 MiB. */
 export function network(kind, shape = {}) {
-  const [up, down] = [new Wire(shape), new Wire(shape)];
-  const [client, server] = [new FACES[kind](up, down), new FACES[kind](down, up)];
+  const wires = [new Wire(shape), new Wire(shape)];
+  const [client, server] = wires.map(FACES[kind]);
   client.peer = server;
   server.peer = client;
-  const hold = (reason, on) => {
-    for (const wire of [up, down]) wire.hold(reason, on);
+  const hold = (change) => {
+    for (const wire of wires) wire.hold(change);
   };
   return {
     client,
     server,
+    wires,
     /** Nothing moves, and nobody is told. */
     stall(milliseconds = Infinity) {
-      const reason = Symbol();
-      hold(reason, true);
-      if (milliseconds < Infinity) setTimeout(hold, milliseconds, reason, false);
+      hold(1);
+      if (milliseconds < Infinity) setTimeout(hold, milliseconds, -1);
     },
-    /** What is on its way is lost, and both ends are told. */
-    cut() {
-      hold('cut', true);
-      client.gone();
-      server.gone();
+    /** What is on its way is lost, and both ends are told. With code 1000 that looks orderly. */
+    cut(code?) {
+      hold(1);
+      client.gone(code);
+      server.gone(code);
     },
   };
 }

@@ -7,9 +7,9 @@ import { CipherState } from '../../src/channel/cipher-state.js';
 import { Handshake } from '../../src/channel/handshake.js';
 import { Link } from '../../src/channel/link.js';
 import { readOptions } from '../../src/channel/options.js';
-import { draftRecord, openRecord, sealRecord } from '../../src/channel/records.js';
+import { newRecord } from '../../src/channel/records.js';
 import { memoryPair } from './sockets.js';
-import { drain, hex, onBothProviders, optionsFor } from './support.js';
+import { hex, onBothProviders, optionsFor, readAll } from './support.js';
 
 const primitives = () => nodePrimitives() ?? webPrimitives();
 
@@ -17,7 +17,8 @@ const primitives = () => nodePrimitives() ?? webPrimitives();
 async function serve(records, both = {}, readsLate = false) {
   const sockets = memoryPair();
   const options = optionsFor({ both });
-  const read = (channel) => (readsLate ? link.ended.then(() => drain(channel)) : drain(channel));
+  const read = (channel) =>
+    readsLate ? link.ended.promise.then(() => readAll(channel)) : readAll(channel);
   const result = accept(sockets.server, options.server).then(read, ({ code }) => ({
     refused: code,
   }));
@@ -36,7 +37,7 @@ const CLOSE = [4];
 const FULL_PART = new Uint8Array(65519).fill(97).fill(3, 0, 1);
 
 test('records have the documented types', async () => {
-  expect(await serve([READY, [1, 7], [2, 104, 105], FULL_PART, [2], CLOSE, [1, 8]])).toEqual({
+  expect(await serve([READY, [1, 7], [2, 104, 105], FULL_PART, [2], CLOSE])).toEqual({
     messages: [Uint8Array.of(7), 'hi', 'a'.repeat(65518)],
     end: 'closed',
   });
@@ -44,7 +45,8 @@ test('records have the documented types', async () => {
 
 test.each([
   ['a record with no type', [[]]],
-  ['an unknown type', [[5]]],
+  ['an unknown type', [[8]]],
+  ['a drain with a body', [[7, 0]]],
   ['a second ready record', [READY]],
   ['an empty part', [[3], [1]]],
   ['a short part', [FULL_PART.subarray(0, -1), [1]]],
@@ -59,24 +61,22 @@ test('the first record must be a ready record', async () => {
   expect(await serve([[1, 7], CLOSE])).toEqual({ refused: 'ERR_PROTOCOL' });
 });
 
-const FLOW = { flowControl: true, maxBufferedBytes: 1 };
+const NO_ROOM = { maxBufferedBytes: 1 };
 const CREDIT = [5, ...Array(16).fill(0)];
 const PING = [6];
+const DRAIN = [7];
 
-test('credits and pings may come anywhere, but only with flow control', async () => {
-  const records = [READY, PING, CREDIT, [2, 104, 105], CLOSE, CREDIT];
-  expect(await serve(records, FLOW)).toEqual({ messages: ['hi'], end: 'closed' });
-  for (const record of [PING, CREDIT]) {
-    expect(await serve([READY, record, CLOSE])).toEqual({ messages: [], end: 'ERR_PROTOCOL' });
-  }
+test('credits, pings and drains may come anywhere', async () => {
+  const records = [READY, PING, CREDIT, [2, 104, 105], CLOSE, CREDIT, DRAIN];
+  expect(await serve(records, NO_ROOM)).toEqual({ messages: ['hi'], end: 'closed' });
 });
 
 test.each([
   ['a short credit', [CREDIT.slice(0, -1)]],
   ['a ping with a body', [[6, 0]]],
   ['data beyond the credit', [[1], FULL_PART, FULL_PART, FULL_PART, [1]]],
-])('with flow control, %s is a protocol error', async (_, records) => {
-  const result = serve([READY, ...records, CLOSE], FLOW, true);
+])('%s is a protocol error', async (_, records) => {
+  const result = serve([READY, ...records, CLOSE], NO_ROOM, true);
   expect((await result).end).toBe('ERR_PROTOCOL');
 });
 
@@ -95,9 +95,9 @@ onBothProviders(() => {
     sending.counter = receiving.counter = due - 1;
     const record = Uint8Array.of(1, 2, 3);
     for (const counter of [due - 1, due, due + 1]) {
-      const frame = await sealRecord(sending, draftRecord(1, record.subarray(1)));
+      const frame = await sending.sealInPlace(newRecord(1, record.subarray(1)));
       expect(hex(frame)).toBe(hex(gcm(counter < due ? key : nextKey, counter, record)));
-      expect(hex(await openRecord(receiving, frame))).toBe(hex(record));
+      expect(hex(await receiving.open(frame))).toBe(hex(record));
     }
   });
 

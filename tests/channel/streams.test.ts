@@ -1,19 +1,41 @@
 import { toStreams } from 'lattice-kem/channel';
 import { expect, test } from 'vitest';
-import { drain, nextMessage, open, outcomes, pause } from './support.js';
+import { nextMessage, open, outcomes, pause, readAll } from './support.js';
 
 const LOST = 'ERR_CONNECTION_LOST';
 const reason = new Error('the disk failed');
 
 test('a pipe through a slow transform comes back whole', async () => {
-  const { client, server } = await open({ server: { allowHalfOpen: true } });
+  const { client, server } = await open();
   const [near, far] = [toStreams(client), toStreams(server)];
   const transform = (text, out) => pause().then(() => out.enqueue(text.toUpperCase()));
   await Promise.all([
     ReadableStream.from(['a', 'b', 'c']).pipeTo(near.writable),
     far.readable.pipeThrough(new TransformStream({ transform })).pipeTo(far.writable),
   ]);
-  expect(await drain(near.readable)).toEqual({ messages: ['A', 'B', 'C'], end: 'closed' });
+  expect(await readAll(near.readable)).toEqual({ messages: ['A', 'B', 'C'], end: 'closed' });
+});
+
+test("a download outlasts the reader's close", async () => {
+  const { client, server } = await open();
+  async function* source() {
+    for (const part of ['a', 'b']) yield pause().then(() => part);
+  }
+  await Promise.all([
+    ReadableStream.from(source()).pipeTo(toStreams(server).writable),
+    client.close(),
+  ]);
+  expect(await readAll(client)).toEqual({ messages: ['a', 'b'], end: 'closed' });
+});
+
+test('a side that only reads its stream closes by itself', async () => {
+  const { client, server } = await open();
+  const [{ end }] = await Promise.all([
+    readAll(toStreams(server).readable),
+    client.send('a'),
+    client.close(),
+  ]);
+  expect(end).toBe('closed');
 });
 
 test.each([
@@ -26,7 +48,7 @@ test.each([
     yield await second();
   }
   await expect(ReadableStream.from(source()).pipeTo(toStreams(client).writable)).rejects.toThrow();
-  expect(await drain(toStreams(server).readable)).toEqual({ messages: ['first'], end: LOST });
+  expect(await readAll(toStreams(server).readable)).toEqual({ messages: ['first'], end: LOST });
 });
 
 test("cancelling a download cancels the peer's source, even an idle one", async () => {
@@ -44,14 +66,14 @@ test("cancelling a download cancels the peer's source, even an idle one", async 
 });
 
 test('an abort does not wait for a write that waits for credit', async () => {
-  const { client, server } = await open({ both: { flowControl: true, maxBufferedBytes: 1 } });
+  const { client, server } = await open({ both: { maxBufferedBytes: 1 } });
   const writer = toStreams(client).writable.getWriter();
   await writer.write(new Uint8Array(100_000));
   const blocked = outcomes([writer.write(new Uint8Array(100_000))]);
   expect(await Promise.race([blocked, pause(20)])).toBe(undefined);
   await writer.abort(reason);
   expect(await blocked).toEqual(['ERR_ABORTED']);
-  expect((await drain(server)).end).toBe(LOST);
+  expect((await readAll(server)).end).toBe(LOST);
 });
 
 test('a write that comes too late drops nothing that is unread', async () => {

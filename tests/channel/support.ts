@@ -11,6 +11,13 @@ export const serverKeys = kem.generateKeyPair();
 export const hex = (bytes) => Buffer.from(bytes).toString('hex');
 export const pause = (milliseconds = 10) => new Promise((done) => setTimeout(done, milliseconds));
 
+/** A view whose buffer has been transferred. */
+export function detached(length) {
+  const bytes = new Uint8Array(length);
+  structuredClone(bytes, { transfer: [bytes.buffer] });
+  return bytes;
+}
+
 /** Runs the same tests on node:crypto and, by hiding that, on WebCrypto. */
 export function onBothProviders(tests) {
   describe.each(['node:crypto', 'WebCrypto'])('on %s', (provider) => {
@@ -59,7 +66,7 @@ export async function outcomes(promises) {
 }
 
 /** Every message of a channel, and how it ended: 'closed' or an error code. */
-export async function drain(channel) {
+export async function readAll(channel) {
   const messages = [];
   try {
     for await (const message of channel) messages.push(message);

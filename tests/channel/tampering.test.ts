@@ -2,11 +2,13 @@ import fc from 'fast-check';
 import type { Channel } from 'lattice-kem/channel';
 import { expect, test } from 'vitest';
 import { memoryPair } from './sockets.js';
-import { drain, onBothProviders, PATTERNS, start } from './support.js';
+import { onBothProviders, PATTERNS, readAll, start } from './support.js';
 
 const SCRIPT = ['one', '', 'x'.repeat(70_000), 'one'];
-/** Four messages, of which one takes two records, and the close. */
-const RECORDS = 6;
+/** The first credit, four messages of which one is an announcement and two records, and the close. */
+const RECORDS = 8;
+/** How many messages are whole after each number of records. */
+const WHOLE = [0, 0, 1, 2, 2, 2, 3, 4, 4];
 /** Handshake messages and ready records. */
 const OPENING = {
   pqNN: { client: 2, server: 1 },
@@ -33,7 +35,7 @@ async function converse(opening) {
   }
   for (const message of SCRIPT) channel.send(message);
   channel.close();
-  return drain(channel);
+  return readAll(channel);
 }
 
 /** A missing frame can stall a conversation. This ends it as a timeout would, but sooner. */
@@ -68,7 +70,7 @@ async function run({ pattern, psk, from, index, attack, at }) {
   if (attack === 'repeat' && index === opening + RECORDS - 1) return;
   expect(victim.end).not.toBe('closed');
   const intactRecords = Math.max(0, index - opening + (attack === 'repeat' ? 1 : 0));
-  expect(victim.messages.length).toBeLessThanOrEqual([0, 1, 2, 2, 3, 4][intactRecords]);
+  expect(victim.messages.length).toBeLessThanOrEqual(WHOLE[intactRecords]);
 }
 
 const stages = PATTERNS.flatMap((pattern) =>

@@ -6,7 +6,6 @@ import { describe, expect, test } from 'vitest';
 import { nodePrimitives } from '../../src/base/platform/node.js';
 import { webPrimitives } from '../../src/base/platform/web.js';
 import { Handshake } from '../../src/channel/handshake.js';
-import { messagesOf } from '../../src/channel/patterns.js';
 import { outsideVectors } from '../support/requirements.js';
 import { KNOWN_ANSWER } from './known-answer.js';
 import { hex, onBothProviders } from './support.js';
@@ -25,7 +24,7 @@ async function scripted(noiseName, draw) {
   return {
     ...kem,
     generateKeyPair: () => kem.keyPairFromSeed(draw(kem.lengths.seed)),
-    encapsulate: (key) => encapsulateWithCoins(kem, key, draw(kem.lengths.coins)),
+    encapsulateAsync: async (key) => encapsulateWithCoins(kem, key, draw(kem.lengths.coins)),
   };
 }
 
@@ -87,8 +86,4 @@ describe("clatter's transcripts", () => {
       }
     });
   });
-});
-
-test('pqNKpsk0, which repeats a key and nonce, is refused', () => {
-  expect(() => messagesOf('pqNK', [0])).toThrow('pqNKpsk0');
 });

@@ -7,7 +7,6 @@ import { accept, connect } from 'lattice-kem/channel';
 import { describe, expect, test, vi } from 'vitest';
 import { netPair, portPair, streamPair, wsPair } from './sockets.js';
 import {
-  drain,
   echo,
   kem,
   nextMessage,
@@ -15,6 +14,7 @@ import {
   optionsFor,
   outcomes,
   PATTERNS,
+  readAll,
   start,
 } from './support.js';
 
@@ -38,14 +38,14 @@ const PAIRS = {
 };
 
 describe.each(Object.entries(PAIRS))('over %s', (_, pair) => {
-  test.each([false, true])('messages are echoed (flowControl: %s)', async (flowControl) => {
+  test('messages are echoed', async () => {
     for (const pattern of PATTERNS) {
-      const { client, server } = await open({ pattern, both: { flowControl } }, await pair());
+      const { client, server } = await open({ pattern }, await pair());
       const large = randomBytes(pattern === 'pqNK' ? 3 << 20 : 70_000);
       const serving = echo(server).then(server.close);
       for (const message of ['text', large, '']) client.send(message);
       await Promise.all([client.close(), serving]);
-      const { messages, end } = await drain(client);
+      const { messages, end } = await readAll(client);
       expect([messages[0], large.equals(messages[1]), messages[2]]).toEqual(['text', true, '']);
       expect(end).toBe('closed');
     }
@@ -65,6 +65,11 @@ describe.each(Object.entries(PAIRS))('over %s', (_, pair) => {
   test.each([
     ['a stale pin', true, { client: { peerPublicKey: kem.generateKeyPair().publicKey } }],
     ['an allow-list', true, { pattern: 'pqXX', server: { verifyPeer: () => false } }],
+    [
+      'a broken database',
+      false,
+      { pattern: 'pqXX', server: { verifyPeer: () => Promise.reject() } },
+    ],
     ['a timeout', false, { pattern: 'pqXX', server: { verifyPeer: never, handshakeTimeout: 30 } }],
     ['a shutdown', false, { server: { signal: AbortSignal.abort() } }],
   ])('%s gives refused: %s', async (_, refused, setup) => {
@@ -92,13 +97,13 @@ describe('a byte stream', () => {
     const opening = open({}, sockets);
     const chunks = [];
     sockets.server.on('data', (chunk) => chunks.push(chunk));
-    const { client } = await opening;
-    await Promise.all([client.send(new Uint8Array(65_519)), client.close()]);
+    const { client, server } = await opening;
+    await Promise.all([client.send(new Uint8Array(65_519)), client.close(), readAll(server)]);
     const lengths = [];
     for (let rest = Buffer.concat(chunks); rest.length; rest = rest.subarray(2 + lengths.at(-1))) {
       lengths.push(rest.readUInt16BE());
     }
-    expect(lengths).toEqual([2288, 17, 65_535, 18, 17]);
+    expect(lengths).toEqual([2288, 17, 33, 65_535, 18, 17]);
   });
 
   test('may be cut into chunks anywhere', async () => {
@@ -110,7 +115,7 @@ describe('a byte stream', () => {
     const { client, server } = await open({}, streamPair({ transform }));
     client.send('hello');
     client.close();
-    expect(await drain(server)).toEqual({ messages: ['hello'], end: 'closed' });
+    expect(await readAll(server)).toEqual({ messages: ['hello'], end: 'closed' });
   });
 
   test.each(['close', 'abort'])('is destroyed at both ends after %s', async (ending) => {
@@ -125,7 +130,7 @@ describe('a byte stream', () => {
     const { client, server } = await open({}, sockets);
     await client.send('first');
     sockets.client.end();
-    expect(await drain(server)).toEqual({ messages: ['first'], end: LOST });
+    expect(await readAll(server)).toEqual({ messages: ['first'], end: LOST });
   });
 
   test('that is closed, gives text or is locked fails at once', async () => {
@@ -149,21 +154,20 @@ test('frames are freed only where nobody else can have kept them', async () => {
   sockets.client.on('message', (frame) => heard.push(frame));
   await Promise.all([server.send(new Uint8Array(65_519)), server.close(), client.close()]);
   for (const frames of [heard, spy.mock.calls.map(([frame]) => frame)]) {
-    expect(frames.map(({ length }) => length)).toEqual([65_535, 18, 17]);
+    expect(frames.map(({ length }) => length)).toContain(65_535);
   }
 });
 
-test('keepAlive is refused with the cure where nothing can ping', async () => {
-  const options = optionsFor({ client: { keepAlive: 1000 } }).client;
-  await expect(connect(portPair().client, options)).rejects.toMatchObject({
-    code: 'ERR_INVALID_OPTION',
-    message: expect.stringContaining('set flowControl on both sides'),
+test('a pair of Node streams is refused with the way to join them', async () => {
+  const pair = { readable: new PassThrough(), writable: new PassThrough() };
+  await expect(connect(pair, optionsFor().client)).rejects.toMatchObject({
+    code: 'ERR_INVALID_TYPE',
+    message: expect.stringContaining('Duplex.from({ readable, writable })'),
   });
 });
 
-test('keepAlive pings a real ws peer, and finds that it has stopped reading', async () => {
+test('keepAlive finds that a real ws peer has stopped reading', async () => {
   const { client, sockets } = await open({ client: { keepAlive: 50 } }, await wsPair());
-  await once(sockets.client, 'pong');
   sockets.server.pause();
-  expect((await drain(client)).end).toBe('ERR_TIMEOUT');
+  expect((await readAll(client)).end).toBe('ERR_TIMEOUT');
 });

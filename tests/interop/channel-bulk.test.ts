@@ -44,21 +44,17 @@ async function readWithStalls(readable, note, sleep) {
   }
 }
 
-test.each([
-  [true, MOST_LEAD],
-  // Without credits, the link's marks and the kernel's buffers (up to 4 and 32 MiB) fill as well.
-  [false, MOST_LEAD + 42],
-])('over TCP with flowControl %s, at most %i MB are held', async (flowControl, most) => {
-  const both = { flowControl, maxBufferedBytes };
+test(`over TCP, at most ${MOST_LEAD} MB are held`, async () => {
+  const both = { maxBufferedBytes };
   const { client, server } = await open({ both }, await netPair());
   const { note, done } = upload(client);
   const [log] = await Promise.all([done, readWithStalls(toStreams(server).readable, note, sleep)]);
   expect(log.taken).toEqual(ALL);
-  expect(log.lead).toBeLessThanOrEqual(most);
+  expect(log.lead).toBeLessThanOrEqual(MOST_LEAD);
 });
 
 describe.skipIf(!haveChromium)('into Chromium', () => {
-  test('with flowControl, the same bound holds', async () => {
+  test('the same bound holds', async () => {
     const { page, close } = await openPage(`
       import { connect, toStreams } from 'lattice-kem/channel';
       import { loadKem } from 'lattice-kem/ml-kem';
@@ -72,7 +68,7 @@ describe.skipIf(!haveChromium)('into Chromium', () => {
       };`);
     onTestFinished(close);
     const { server, url } = await listen();
-    const options = { pattern: 'pqNN', flowControl: true, maxBufferedBytes };
+    const options = { pattern: 'pqNN', maxBufferedBytes };
     const uploading = once(server, 'connection').then(async ([socket]) =>
       upload(await accept(socket, { ...options, kem })),
     );

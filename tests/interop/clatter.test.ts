@@ -8,11 +8,13 @@ import { wsPair } from '../channel/sockets.js';
 import { echo, hex, kem, onBothProviders, PATTERNS } from '../channel/support.js';
 import { peers } from './rust-peers.js';
 
-const [READY, BYTES, TEXT, PART, CLOSE] = [0, 1, 2, 3, 4];
+const [READY, BYTES, TEXT, PART, CLOSE, CREDIT, DRAIN] = [0, 1, 2, 3, 4, 5, 7];
 const BODY = 65518;
 const EMPTY = Buffer.alloc(0);
 
 class ClatterPeer {
+  received = 0;
+
   constructor(socket, party) {
     this.socket = socket;
     this.party = party;
@@ -40,13 +42,26 @@ class ClatterPeer {
 
   async receive() {
     const record = this.party.read(await this.#frame());
+    if (record[0] === CREDIT) return this.receive();
+    if ([BYTES, TEXT, PART].includes(record[0])) this.received += record.length - 1 + 256;
     return [record[0], hex(record.subarray(1))];
+  }
+
+  async awaitCredit() {
+    expect(this.party.read(await this.#frame())[0]).toBe(CREDIT);
+  }
+
+  sendCredit() {
+    const body = Buffer.alloc(16);
+    body.writeBigUInt64BE(BigInt(this.received));
+    body.writeBigUInt64BE(BigInt(this.received + 1e6), 8);
+    this.send(CREDIT, body);
   }
 }
 
 async function meet({ pattern, role, psk, hash = 'SHA-256', ephemeral = 'ML-KEM-768' }) {
   const weStart = role === 'connect';
-  const builder = peers.clatter(Buffer.from('interop'), psk);
+  const builder = peers.clatter(Buffer.from('lattice-kem flow control 1\0interop'), psk);
   const theirKey = builder.public_key();
   const keyPair = kem.generateKeyPair();
   if (pattern === 'pqNK' && !weStart) builder.pin_peer(keyPair.publicKey);
@@ -73,7 +88,7 @@ async function meet({ pattern, role, psk, hash = 'SHA-256', ephemeral = 'ML-KEM-
     expect(hex(channel.peerPublicKey)).toBe(hex(theirKey));
     expect(hex(peer.party.peer_public_key())).toBe(hex(keyPair.publicKey));
   }
-  return { peer, echoing: echo(channel).then(() => channel.close()) };
+  return { peer, channel, echoing: echo(channel).then(() => channel.close()) };
 }
 
 const suites = PATTERNS.flatMap((pattern) => [
@@ -97,9 +112,21 @@ onBothProviders(() => {
         [BYTES, randomBytes(5)],
         [CLOSE, EMPTY],
       ];
+      peer.sendCredit();
+      await peer.awaitCredit();
       for (const record of records) peer.send(...record);
       for (const [type, body] of records) expect(await peer.receive()).toEqual([type, hex(body)]);
+      peer.sendCredit();
       await echoing;
+    });
+
+    test('a drain asks for a close', async () => {
+      const { peer, channel } = await meet({ pattern: 'pqNN', role });
+      const draining = channel.drain();
+      expect(await peer.receive()).toEqual([DRAIN, '']);
+      peer.send(CLOSE);
+      expect(await peer.receive()).toEqual([CLOSE, '']);
+      await draining;
     });
   });
 });

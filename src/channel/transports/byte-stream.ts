@@ -1,15 +1,19 @@
 // Frames on a stream of bytes: each follows its length, as two big-endian bytes.
-import { asBytes } from '../../base/bytes.js';
 import type { Timer } from '../waiting.js';
-import { failedWith, type Transport, type TransportEvents } from './transport.js';
+import {
+  endWithError,
+  type HangUp,
+  receivedBytes,
+  type Transport,
+  type TransportEvents,
+} from './transport.js';
 
 const HEADER_BYTES = 2;
 /** How long a stream that is done with may take to get its last bytes out, and to end. */
-const LINGER_MS = { failure: 1000, close: 10_000 };
+const LINGER_MS = { clean: 10_000, failed: 1000, dropped: 1000 };
 
 export interface StreamEvents {
   data(chunk: unknown): void;
-  writable(): void;
   /** The peer has ended its direction. */
   end(): void;
   /** The stream is gone in both directions. */
@@ -17,26 +21,25 @@ export interface StreamEvents {
 }
 
 export interface ByteStream {
-  buffered(): number;
-  write(header: Uint8Array, frame: Uint8Array): void;
+  write(header: Uint8Array, frame: Uint8Array, written: () => void): void;
   /** Ends this direction, and calls back when all is out or never will be. */
   end(done: () => void): void;
   destroy(): void;
-  pause(): void;
-  resume(): void;
 }
 
 export class ByteStreamTransport implements Transport {
   readonly isOpen = true;
   readonly ownsFrames = true;
+  readonly hidesProgress = false;
+  /** Counted here, since a stream in object mode counts chunks and not bytes. */
+  bufferedAmount = 0;
   readonly #stream: ByteStream;
   readonly #events: TransportEvents;
   readonly #header = new Uint8Array(HEADER_BYTES);
   /** The header or frame that is being gathered. */
   #piece = this.#header;
   #filled = 0;
-  #sending: 'open' | 'ending' | 'ended' = 'open';
-  #awaitsPeer = true;
+  #openDirections = 2;
   #isGone = false;
   #linger: Timer | undefined;
 
@@ -44,69 +47,44 @@ export class ByteStreamTransport implements Transport {
     this.#events = events;
     this.#stream = open({
       data: (chunk) => this.#gather(chunk),
-      writable: events.writable,
       end: () => {
-        const isWhole = this.#piece === this.#header && this.#filled === 0;
-        events.end(isWhole ? 'orderly' : 'dropped', 'ended');
-        this.#awaitsPeer = false;
-        if (this.#sending === 'ended') this.#stream.destroy();
+        events.end('ended');
+        this.#endDirection();
       },
       close: (error) => {
         this.#isGone = true;
         clearTimeout(this.#linger);
-        events.end('dropped', error ? failedWith(error) : 'closed', error);
+        if (error) endWithError(events, error);
+        else events.end('closed');
       },
     });
   }
 
-  get bufferedAmount(): number {
-    return this.#stream.buffered();
-  }
-
   write(frame: Uint8Array): void {
-    this.#stream.write(Uint8Array.of(frame.length >> 8, frame.length), frame);
-  }
-
-  /** The stream is read to its end: closing a TCP socket with data unread can lose what it sent. */
-  close(): void {
-    if (this.#sending !== 'open' || this.#isGone) return;
-    this.#sending = 'ending';
-    this.#stream.end(() => {
-      this.#sending = 'ended';
-      if (!this.#awaitsPeer) this.#stream.destroy();
+    const { length } = frame;
+    this.bufferedAmount += length;
+    this.#stream.write(Uint8Array.of(length >> 8, length), frame, () => {
+      this.bufferedAmount -= length;
+      this.#events.writable();
     });
   }
 
-  abort(how: 'failed' | 'dropped'): void {
-    this.#destroyAfter(LINGER_MS.failure);
-    if (this.#isGone || this.#sending === 'ended') {
-      this.#stream.destroy();
-      return;
-    }
+  hangUp(how: HangUp): void {
+    const destroy = (): void => this.#stream.destroy();
+    if (this.#isGone) return void destroy();
+    this.#linger = setTimeout(destroy, LINGER_MS[how]);
     // No Noise message is empty, so an empty frame can mark a failure.
-    if (how === 'failed' && this.#sending === 'open') this.write(new Uint8Array(0));
-    this.#awaitsPeer = false;
-    this.close();
+    if (how === 'failed') this.write(new Uint8Array(0));
+    // A clean end waits for the peer's: closing a TCP socket with data unread can lose what it sent.
+    this.#stream.end(how === 'clean' ? () => this.#endDirection() : destroy);
   }
 
-  release(): void {
-    this.#destroyAfter(LINGER_MS.close);
-  }
-
-  pause(): void {
-    this.#stream.pause();
-  }
-
-  resume(): void {
-    this.#stream.resume();
-  }
-
-  #destroyAfter(delay: number): void {
-    if (!this.#isGone) this.#linger = setTimeout(() => this.#stream.destroy(), delay);
+  #endDirection(): void {
+    if (--this.#openDirections === 0) this.#stream.destroy();
   }
 
   #gather(chunk: unknown): void {
-    const bytes = asBytes(chunk);
+    const bytes = receivedBytes(chunk);
     if (!bytes) this.#events.frame(chunk);
     for (let at = 0; bytes && at < bytes.length; ) {
       const piece = this.#piece;
@@ -114,13 +92,15 @@ export class ByteStreamTransport implements Transport {
       piece.set(part, this.#filled);
       at += part.length;
       this.#filled += part.length;
-      if (this.#filled < piece.length) return;
-      this.#filled = 0;
-      if (piece === this.#header) {
+      if (this.#filled < piece.length) {
+        this.#events.partOfFrame(piece.length);
+      } else if (piece === this.#header) {
+        this.#filled = 0;
         const length = new DataView(piece.buffer).getUint16(0);
         if (length > 0) this.#piece = new Uint8Array(length);
-        else this.#events.end('failed', 'was given up by the peer');
+        else this.#events.end('was given up by the peer', { isMarkedFailed: true });
       } else {
+        this.#filled = 0;
         this.#piece = this.#header;
         this.#events.frame(piece);
       }

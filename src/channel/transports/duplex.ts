@@ -6,23 +6,19 @@ export function duplexStream(duplex: ChannelDuplex, events: StreamEvents): ByteS
   // Otherwise a short record waits for the acknowledgement of the one before it.
   duplex.setNoDelay?.(true);
   duplex.on('data', events.data);
-  duplex.on('drain', events.writable);
   duplex.on('end', events.end);
   duplex.on('error', events.close);
   duplex.on('close', () => events.close());
   if (duplex.destroyed || duplex.readableEnded || duplex.writableEnded) events.close();
   else duplex.resume();
   return {
-    buffered: () => duplex.writableLength,
-    write(header, frame) {
+    write(header, frame, written) {
       duplex.cork();
       duplex.write(header);
-      if (frame.length > 0) duplex.write(frame);
+      if (frame.length > 0) duplex.write(frame, written);
       duplex.uncork();
     },
     end: (done) => duplex.end(done),
     destroy: () => duplex.destroy(),
-    pause: () => duplex.pause(),
-    resume: () => duplex.resume(),
   };
 }

@@ -1,4 +1,4 @@
-import { wrongType } from '../../base/errors.js';
+import { KemError, wrongType } from '../../base/errors.js';
 import type { ChannelDuplex, ChannelPort, ChannelSocket, ChannelStreams } from '../types.js';
 import { ByteStreamTransport } from './byte-stream.js';
 import { duplexStream } from './duplex.js';
@@ -21,13 +21,17 @@ export function openTransport(value: unknown, events: TransportEvents): Transpor
   if (has<ChannelPort>(value, 'postMessage', 'start', 'close', ...LISTENING)) {
     return portTransport(value, events);
   }
-  if (has<ChannelDuplex>(value, 'on', 'write', 'cork', 'end', 'pause', 'destroy')) {
+  if (has<ChannelDuplex>(value, 'on', 'write', 'cork', 'end', 'resume', 'destroy')) {
     return new ByteStreamTransport((stream) => duplexStream(value, stream), events);
   }
   const { readable, writable } = (value ?? {}) as ChannelStreams;
   if (has<ReadableStream>(readable, 'getReader') && has<WritableStream>(writable, 'getWriter')) {
     return new ByteStreamTransport((stream) => webStream({ readable, writable }, stream), events);
   }
-  const expected = 'a WebSocket, a MessagePort, a Node Duplex or { readable, writable } streams';
+  if (has<ChannelDuplex>(readable, 'on') || has<ChannelDuplex>(writable, 'on')) {
+    const message = `The transport's readable and writable must be Web Streams, got Node streams; join them with Duplex.from({ readable, writable })`;
+    throw new KemError('ERR_INVALID_TYPE', message);
+  }
+  const expected = 'a WebSocket, a MessagePort, a Node Duplex or a pair of Web Streams';
   throw wrongType('The transport', expected, value);
 }

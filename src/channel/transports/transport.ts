@@ -1,20 +1,21 @@
 // The interface between a link and whatever carries its frames.
+import { asBytes } from '../../base/bytes.js';
 
 /**
- * How a transport ended: the peer closed it in order, the peer hung up to mark a failure, or
- * anything else. None of this is authenticated.
+ * How a side hangs up: after a clean end, with a mark of failure, or as if the connection had been
+ * lost. The mark is not authenticated, and serves only to show that a handshake was refused.
  */
-export type HangUp = 'orderly' | 'failed' | 'dropped';
+export type HangUp = 'clean' | 'failed' | 'dropped';
 
 export interface TransportEvents {
   /** A frame came. The link checks that it is bytes. */
   frame(data: unknown): void;
+  /** More of a frame of this length came, but not yet all. */
+  partOfFrame(length: number): void;
   /** The transport has opened, or got some data out. */
   writable(): void;
-  /** A ping or pong came. A pong repeats the mark of the ping that it answers. */
-  heard(mark?: number): void;
   /** No more frames will come. `what` follows "The connection". Only the first call counts. */
-  end(how: HangUp, what: string, cause?: unknown): void;
+  end(what: string, details?: { cause?: unknown; isMarkedFailed?: boolean }): void;
 }
 
 /** Carries whole frames, in order. It reports its events from its creation on. */
@@ -24,27 +25,29 @@ export interface Transport {
   readonly bufferedAmount: number;
   /** Whether nothing else can have kept a frame that came. */
   readonly ownsFrames: boolean;
+  /** Whether a frame may be long on its way without any call of `partOfFrame`. */
+  readonly hidesProgress: boolean;
   /** The transport may keep `frame`. */
   write(frame: Uint8Array): void;
-  /** Hangs up after what was written, and goes on reporting until the peer has done so too. */
-  close(): void;
-  /** Hangs up at once. `failed` tells the peer that this is no mere loss of the connection. */
-  abort(how: 'failed' | 'dropped'): void;
-  /** Follows `close` once its outcome no longer matters. The transport must then end by itself. */
-  release?(): void;
-  pause?(): void;
-  resume?(): void;
-  /** Shows that this side is alive. Given a mark, the peer answers once it has read this far. */
-  ping?(mark?: number): void;
+  /** The last call. After a clean end, what was written is still delivered. */
+  hangUp(how: HangUp): void;
 }
 
 /** A sender waits while its transport holds more than this. */
 export const HIGH_WATER_BYTES = 1 << 20;
 
-export const NORMAL_CLOSURE = 1000;
 /** One code for every failure, so that it tells an attacker nothing. Browsers allow 3000 to 4999. */
-export const FAILURE_CLOSURE = 4000;
+export const CLOSE_CODES = { clean: 1000, failed: 4000, dropped: 1006 } as const;
 
-export function failedWith(error: unknown): string {
-  return `failed (${(error as Error | undefined)?.message || 'no reason given'})`;
+export function endWithError(events: TransportEvents, cause: unknown): void {
+  events.end(`failed (${(cause as Error | undefined)?.message || 'no reason given'})`, { cause });
+}
+
+/** Runs in a transport's event, so it must not throw, even for a buffer that was transferred. */
+export function receivedBytes(data: unknown): Uint8Array | undefined {
+  try {
+    return asBytes(data);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,60 +1,33 @@
-import { discard } from '../../base/platform/discard.js';
 import { unshared } from '../../base/platform/primitives.js';
 import { MAX_FRAME_BYTES } from '../cipher-state.js';
 import type { ChannelSocket } from '../types.js';
 import {
-  FAILURE_CLOSURE,
-  failedWith,
+  CLOSE_CODES,
+  endWithError,
   type HangUp,
   HIGH_WATER_BYTES,
-  NORMAL_CLOSURE,
   type Transport,
   type TransportEvents,
 } from './transport.js';
 
 const OPEN = 1;
 const CLOSED = 3;
-const NO_CODE_GIVEN = 1005;
 /** The reason of a close that is not a refusal. A standard socket cannot hang up without a code. */
 const RETRY = 'retry';
-
-const UNCOMPRESSED = { compress: false };
 
 /** What `ws` adds to the standard socket. */
 interface WsSocket extends ChannelSocket {
   send(data: Uint8Array, options?: { compress: boolean }, written?: () => void): void;
   terminate?(): void;
-  ping?(data: string): void;
-  pong?(): void;
-  readonly _socket?: { readonly remotePort?: number };
+  resume?(): void;
   listenerCount?(type: 'message'): number;
-  on?(type: 'ping' | 'pong', listener: (data: unknown) => void): void;
 }
 
-interface SocketEvent {
-  data?: unknown;
-  error?: unknown;
-  code?: number;
-  reason?: string;
-}
-
-function hangUpOf({ code = NO_CODE_GIVEN, reason }: SocketEvent): HangUp {
-  if (code === NORMAL_CLOSURE || code === NO_CODE_GIVEN) return 'orderly';
-  return code === FAILURE_CLOSURE && reason !== RETRY ? 'failed' : 'dropped';
-}
-
-/** True of `ws` itself over TCP. A wrapper, a subclass or a stream in memory may keep a frame. */
-function keepsNothingWritten(socket: WsSocket): boolean {
-  const isPlain =
-    !Object.hasOwn(socket, 'send') && Object.hasOwn(Object.getPrototypeOf(socket), 'terminate');
-  return isPlain && socket._socket?.remotePort !== undefined;
-}
+type SocketEvent = { data?: unknown; error?: unknown; code?: number; reason?: string };
 
 /** Each binary message is a frame. A class, since an object literal with getters is slow to make. */
 export class WebSocketTransport implements Transport {
-  readonly pause?: () => void;
-  readonly resume?: () => void;
-  readonly ping?: (mark?: number) => void;
+  readonly hidesProgress = true;
   readonly #socket: WsSocket;
   readonly #events: TransportEvents;
 
@@ -63,17 +36,8 @@ export class WebSocketTransport implements Transport {
     this.#events = events;
     // `ws` would copy each Buffer to make an ArrayBuffer of it.
     if (socket.binaryType !== 'nodebuffer') socket.binaryType = 'arraybuffer';
-    if (socket.pause && socket.resume) {
-      this.pause = () => socket.pause?.();
-      this.resume = () => socket.resume?.();
-    }
-    if (socket.ping && socket.on) {
-      this.ping = (mark) => (mark === undefined ? socket.pong?.() : socket.ping?.(String(mark)));
-      socket.on('ping', () => events.heard());
-      socket.on('pong', (data) => events.heard(Number(String(data))));
-    }
     if (socket.readyState !== CLOSED) this.#listen();
-    if (socket.readyState > OPEN) events.end('dropped', 'was already closed');
+    if (socket.readyState > OPEN) events.end('was already closed');
     else socket.resume?.();
   }
 
@@ -86,36 +50,26 @@ export class WebSocketTransport implements Transport {
   }
 
   get ownsFrames(): boolean {
-    return this.ping !== undefined && this.#socket.listenerCount?.('message') === 1;
+    return Boolean(this.#socket.terminate) && this.#socket.listenerCount?.('message') === 1;
   }
 
   write(frame: Uint8Array): void {
     const socket = this.#socket;
-    const { writable } = this.#events;
-    if (!socket.terminate) {
-      socket.send(unshared(frame));
-    } else if (frame.length === MAX_FRAME_BYTES && keepsNothingWritten(socket)) {
-      socket.send(frame, UNCOMPRESSED, () => {
-        discard(frame);
-        writable();
-      });
-    } else {
+    if (socket.terminate) {
       const mayFill = socket.bufferedAmount + MAX_FRAME_BYTES > HIGH_WATER_BYTES;
-      socket.send(frame, UNCOMPRESSED, mayFill ? writable : undefined);
+      socket.send(frame, { compress: false }, mayFill ? this.#events.writable : undefined);
+    } else {
+      socket.send(unshared(frame));
     }
   }
 
-  close(): void {
-    if (this.#socket.readyState <= OPEN) this.#socket.close(NORMAL_CLOSURE);
-  }
-
-  abort(how: 'failed' | 'dropped'): void {
+  hangUp(how: HangUp): void {
     const socket = this.#socket;
     if (socket.readyState <= OPEN) {
-      if (how === 'failed') socket.close(FAILURE_CLOSURE);
-      else socket.close(FAILURE_CLOSURE, RETRY);
+      if (how === 'dropped') socket.close(CLOSE_CODES.failed, RETRY);
+      else socket.close(CLOSE_CODES[how]);
     }
-    if (socket.readyState !== CLOSED) socket.terminate?.();
+    if (how !== 'clean' && socket.readyState !== CLOSED) socket.terminate?.();
   }
 
   /** The listeners stay until the socket has closed, because `ws` throws an error that has none. */
@@ -125,10 +79,11 @@ export class WebSocketTransport implements Transport {
     const handlers = {
       open: events.writable,
       message: ({ data }: SocketEvent) => events.frame(data),
-      error: ({ error }: SocketEvent = {}) => events.end('dropped', failedWith(error), error),
-      close(event: SocketEvent = {}) {
+      error: ({ error }: SocketEvent = {}) => endWithError(events, error),
+      close({ code, reason }: SocketEvent = {}) {
         for (const [type, listener] of listeners) socket.removeEventListener(type, listener);
-        events.end(hangUpOf(event), `closed (code ${event.code})`);
+        const isMarkedFailed = code === CLOSE_CODES.failed && reason !== RETRY;
+        events.end(`closed (code ${code})`, { isMarkedFailed });
       },
     };
     const listeners = Object.entries(handlers) as Parameters<WsSocket['addEventListener']>[];
