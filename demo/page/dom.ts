@@ -1,5 +1,6 @@
 // Every string reaches the page as a text node or an attribute, never as markup.
 import { fromHex } from '../common/format.js';
+import { keepAcrossReload } from './storage.js';
 
 type Attributes = Record<string, string | number>;
 type Child = Node | string;
@@ -49,8 +50,7 @@ export function setChoice(control: HTMLInputElement, value: string): void {
 
 /** Keeps what is typed into a field across a reload of its tab. */
 export function keepDraft(field: HTMLInputElement | HTMLTextAreaElement): void {
-  field.value = sessionStorage.getItem(field.id) ?? field.value;
-  addEventListener('pagehide', () => sessionStorage.setItem(field.id, field.value));
+  field.value = keepAcrossReload(field.id, () => field.value) ?? field.value;
 }
 
 export function showProgress(id: string, done: number, total: number): void {
@@ -58,23 +58,4 @@ export function showProgress(id: string, done: number, total: number): void {
   bar.hidden = done === total;
   bar.max = total || 1;
   bar.value = done;
-}
-
-export const LONGEST_LOG = 200;
-
-/** Lets the keyboard scroll a list, and shows its end when its view comes back from hiding. */
-export function prepareLog(list: HTMLElement): void {
-  list.tabIndex = 0;
-  new ResizeObserver(() => list.scrollTo(0, list.scrollHeight)).observe(list);
-}
-
-/**
- * Adds to a scrolling list and drops its oldest entries. A list that was scrolled up follows along
- * only for an entry that `mustShow`.
- */
-export function appendToLog(list: HTMLElement, entry: HTMLElement, mustShow: boolean): void {
-  const following = mustShow || list.scrollHeight - list.scrollTop - list.clientHeight < 40;
-  list.append(entry);
-  if (list.childElementCount > LONGEST_LOG) list.firstElementChild?.remove();
-  if (following) list.scrollTop = list.scrollHeight;
 }

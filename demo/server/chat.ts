@@ -6,24 +6,24 @@ import {
   CHAT_PATH,
   CHAT_PATTERN,
   type ChatNotice,
+  excessOf,
+  LARGEST_CHAT_BYTES,
   LONGEST_CHAT_TEXT,
-  ROOM_PATH,
 } from '../common/chat-protocol.js';
 import { CloseCode, Refusal } from '../common/protocol.js';
 import type { Limits } from './limits.js';
 import type { Route } from './sockets.js';
 
-/** Room for the first handshake message, which is the longest that a member needs to send. */
-const LARGEST_FRAME = 4096;
-/** A member who is this many notices behind has stopped reading. Members share each one's text. */
-const LONGEST_BACKLOG = 10_000;
+/** The longest message, with a record's type and tag. */
+const LARGEST_FRAME = LARGEST_CHAT_BYTES + 17;
+/** A member who is this much text behind has stopped reading. Members share each notice's text. */
+const LONGEST_BACKLOG = 4_000_000;
 /** How much a member may send ahead of the relay. */
 const UNREAD_BYTES = 1 << 18;
 
 interface Member {
   name: string;
   channel: Channel;
-  isPage: boolean;
   backlog: number;
   /** Settles once the last notice for this member has been sent. */
   sent: Promise<void>;
@@ -32,31 +32,30 @@ interface Member {
 function tell(members: Iterable<Member>, notice: ChatNotice): void {
   const text = JSON.stringify(notice);
   for (const member of members) {
-    if (++member.backlog > LONGEST_BACKLOG) member.channel.abort('It stopped reading.');
+    member.backlog += text.length;
+    if (member.backlog > LONGEST_BACKLOG) member.channel.abort('It stopped reading.');
     member.sent = member.sent.then(async () => {
       // A broken channel also ends its member's reading loop, which reports it.
       await member.channel.send(text).catch(() => {});
-      member.backlog--;
+      member.backlog -= text.length;
     });
   }
 }
 
-export function chatRoutes(kem: Kem, keyPair: KeyPair, limits: Limits): Route[] {
+export function chatRoute(kem: Kem, keyPair: KeyPair, limits: Limits): Route {
   const members = new Set<Member>();
   let guests = 0;
 
   function announceMembers(): void {
-    const names = [...members].map(({ name }) => name);
-    const pages = [...members].filter(({ isPage }) => isPage);
-    tell(pages, { type: 'members', names });
+    tell(members, { type: 'members', names: [...members].map(({ name }) => name) });
   }
 
   function relay(member: Member, text: string | Uint8Array): void {
-    if (member.isPage && text instanceof Uint8Array && text.length === 0) {
+    if (text instanceof Uint8Array && text.length === 0) {
       tell([member], { type: 'echo', text: 'A test message', others: 0 });
       return;
     }
-    if (typeof text !== 'string' || text.length > LONGEST_CHAT_TEXT) {
+    if (typeof text !== 'string' || !excessOf(text).next().done) {
       const expected = `Expected text of at most ${LONGEST_CHAT_TEXT} characters.`;
       throw new Refusal(CloseCode.malformed, expected);
     }
@@ -65,19 +64,18 @@ export function chatRoutes(kem: Kem, keyPair: KeyPair, limits: Limits): Route[] 
     tell([member], { type: 'echo', text, others: others.length });
   }
 
-  async function serve(socket: WebSocket, isPage: boolean): Promise<string> {
+  async function serve(socket: WebSocket): Promise<string> {
     const channel = await accept(socket, {
       pattern: CHAT_PATTERN,
       kem,
       keyPair,
-      flowControl: isPage,
       keepAlive: limits.keepAliveMs,
       handshakeTimeout: limits.idleMs,
-      maxMessageBytes: LARGEST_FRAME,
+      maxMessageBytes: LARGEST_CHAT_BYTES,
       maxBufferedBytes: UNREAD_BYTES,
     });
     const name = `Guest ${++guests}`;
-    const member: Member = { name, channel, isPage, backlog: 0, sent: Promise.resolve() };
+    const member: Member = { name, channel, backlog: 0, sent: Promise.resolve() };
     members.add(member);
     tell([member], { type: 'welcome', name });
     announceMembers();
@@ -90,6 +88,7 @@ export function chatRoutes(kem: Kem, keyPair: KeyPair, limits: Limits): Route[] 
       return `${name} left the chat.`;
     } catch (error) {
       if (error instanceof Refusal) socket.close(error.closeCode, error.message);
+      else channel.abort(error);
       // A tab that is closed has no time for an authenticated close.
       if (!(error instanceof KemError) || error.code !== 'ERR_CONNECTION_LOST') throw error;
       return `${name} was disconnected.`;
@@ -99,9 +98,5 @@ export function chatRoutes(kem: Kem, keyPair: KeyPair, limits: Limits): Route[] 
     }
   }
 
-  return [CHAT_PATH, ROOM_PATH].map((path) => ({
-    path,
-    maxPayload: LARGEST_FRAME,
-    serve: (socket) => serve(socket, path === ROOM_PATH),
-  }));
+  return { path: CHAT_PATH, maxPayload: LARGEST_FRAME, serve };
 }

@@ -7,7 +7,7 @@ import { kemLoader, OPENING_SCHEME } from '../common/kems.js';
 import { EXCHANGE_PATH, LARGEST_EXCHANGE_MESSAGE } from '../common/protocol.js';
 import { LOOPBACK } from '../options.js';
 import { buildAssets } from './assets.js';
-import { chatRoutes } from './chat.js';
+import { chatRoute } from './chat.js';
 import { serveExchange } from './exchange.js';
 import { answerRequest } from './http.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
@@ -55,7 +55,7 @@ export async function startServer(options: ServerOptions): Promise<DemoServer> {
   const routes = [
     exchange,
     sealRoute(kem, keyPair.secretKey, limits.idleMs),
-    ...chatRoutes(kem, keyPair, limits),
+    chatRoute(kem, keyPair, limits),
   ];
   const sockets = socketRouter(routes, limits, options.log);
 

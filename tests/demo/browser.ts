@@ -16,8 +16,9 @@ export function demoInChromium() {
   afterAll(() => Promise.all([browser.close(), demo.close()]));
 
   /** Chromium reports a policy violation as a console error, so `problems` has those too. */
-  async function visit(url, options = {}) {
+  async function visit(url, { prepare, ...options } = {}) {
     const page = await browser.newPage(options);
+    if (prepare) await page.addInitScript(prepare);
     onTestFinished(() => page.close());
     page.setDefaultTimeout(120_000);
     const problems = [];

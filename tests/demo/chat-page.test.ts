@@ -29,7 +29,13 @@ describe.skipIf(!haveChromium)('the chat in Chromium', () => {
     await page.keyboard.press('Enter');
     expect(await page.getByRole('alert').textContent()).toMatch(/500 characters.*by 187/);
     expect(await page.inputValue('#chat-text')).toHaveLength(687);
-    await say('finished');
+    await say('  ');
+    expect(await page.getByRole('alert').textContent()).toBe('Type a message first.');
+    await say('👍🏽'.repeat(503));
+    expect(await page.getByRole('alert').textContent()).toMatch(/by 3\.$/);
+    const finished = '😀'.repeat(300);
+    await say(finished);
+    await page.getByText('You · passed on to 1 other').waitFor();
 
     await page.fill('#chat-text', 'unfinished');
     await press('Tamper with a byte');
@@ -37,7 +43,7 @@ describe.skipIf(!haveChromium)('the chat in Chromium', () => {
     expect(await isInSight(page.locator('#chat-status'))).toBe(true);
     expect(await page.inputValue('#chat-text')).toBe('unfinished');
     await other.page.getByText('In the room: Guest 1 (you)', { exact: true }).waitFor();
-    expect(await other.page.locator('#messages p').allTextContents()).toEqual(['finished']);
+    expect(await other.page.locator('#messages p').allTextContents()).toEqual([finished]);
   });
 
   test("scrolls to one's own message, and keeps it and the draft across a restart", async () => {
@@ -65,9 +71,60 @@ describe.skipIf(!haveChromium)('the chat in Chromium', () => {
     const [chat, exchange, seal] = await Promise.all([join(url), visit(url), visit(`${url}#seal`)]);
     await exchange.announced('Key agreed');
     freeze();
+    await chat.say('into the ice');
+    const label = chat.page.locator('#messages .browser span');
+    expect(await label.textContent()).toBe('You · sending…');
     await Promise.all([exchange.press('Run again'), seal.press('Seal and send')]);
     for (const { announced } of [chat, exchange, seal]) {
       await announced(/Connection lost.*stopped answering/);
     }
+    expect(await label.textContent()).toBe('You · may not have been delivered');
+  });
+
+  test('lets someone type on through a drop, and keeps what could not be sent', async () => {
+    const first = await demoForThisTest();
+    const { page, announced } = await join(first.url);
+    await page.focus('#chat-text');
+    await page.keyboard.type('before');
+    await first.close();
+    await announced('Connection lost');
+    await page.keyboard.type(' and after\n');
+    expect(await page.inputValue('#chat-text')).toBe('before and after');
+    expect(await page.getByRole('alert').textContent()).toContain('This was not sent');
+    expect(await page.locator('#messages .browser').count()).toBe(0);
+  });
+
+  test('says that old entries were removed, also after a reload', async () => {
+    const { page } = await join((await demoForThisTest()).url);
+    await page.evaluate(() => {
+      for (let count = 0; count < 110; count++) {
+        document.querySelector('#chat-text').value = `message ${count}`;
+        document.querySelector('#chat-form').requestSubmit();
+      }
+    });
+    // With the welcome and the echoes, that makes 221 entries.
+    await page.locator('#messages').getByText('21 older ones were removed').waitFor();
+    expect(await page.textContent('#wire > :first-child')).toContain('older ones were removed');
+    await page.reload();
+    await page.locator('#messages').getByText('22 older ones were removed').waitFor();
+  });
+
+  test.each([
+    ['any use', 'Object.defineProperty(window, "sessionStorage", { get: refuse })'],
+    ['writing', 'Storage.prototype.setItem = refuse'],
+  ])('works, and so does Seal, when storage refuses %s', async (_, setUp) => {
+    const prepare = `const refuse = () => { throw new DOMException('No', 'SecurityError') }; ${setUp}`;
+    const { page, say, press, problems } = await join(demo.url, { prepare });
+    await page.getByText('a reload will clear the conversation').waitFor();
+    await say('hello');
+    await page.getByText('You · delivered').waitFor();
+    await page.click('#seal-tab');
+    await press('Seal and send');
+    await page
+      .locator('#seal-status[data-state=good]')
+      .filter({ hasText: /opened/i })
+      .waitFor();
+    await page.reload();
+    expect(problems).toEqual([]);
   });
 });

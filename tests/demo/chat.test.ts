@@ -11,20 +11,23 @@ async function pinnedKey(demo) {
   return Buffer.from(page.match(/name="pinned-key" content="(\w+)"/)[1], 'hex');
 }
 
-async function join(demo, key?, path = '/chat') {
+async function join(demo, key?) {
   const peerPublicKey = key ?? (await pinnedKey(demo));
-  const peer = await openPeer(demo, path);
-  const flowControl = path === '/room';
-  const channel = await connect(peer.socket, { pattern: 'pqNK', kem, peerPublicKey, flowControl });
+  const peer = await openPeer(demo, '/chat');
+  const channel = await connect(peer.socket, { pattern: 'pqNK', kem, peerPublicKey });
   const notices = channel[Symbol.asyncIterator]();
-  const next = async () => JSON.parse((await notices.next()).value);
+  /** The next notice that is not a list of members. */
+  async function next() {
+    const notice = JSON.parse((await notices.next()).value);
+    return notice.type === 'members' ? next() : notice;
+  }
   return { ...peer, channel, next, name: (await next()).name };
 }
 
 test('a message is echoed, and passed to those who are still in the room', async () => {
   const demo = await demoForThisTest();
   const [first, second] = [await join(demo), await join(demo)];
-  const text = '€'.repeat(500);
+  const text = '👩🏽‍❤️‍💋‍👨🏿'.repeat(500);
   await first.channel.send(text);
   expect(await first.next()).toEqual({ type: 'echo', text, others: 1 });
   expect(await second.next()).toEqual({ type: 'said', name: first.name, text });
@@ -41,7 +44,7 @@ test('a member who breaks the rules is dropped, and the others hear nothing of i
   const offences = [
     [({ channel }) => channel.send('x'.repeat(501)), 4400],
     [({ channel }) => channel.send(new Uint8Array(4)), 4400],
-    [({ socket }) => socket.send(new Uint8Array(5000)), 1009],
+    [({ socket }) => socket.send(new Uint8Array(21_000)), 1009],
     [({ socket }) => socket.send(new Uint8Array(40)), 4000],
     [({ socket }) => socket.send('not encrypted'), 4000],
   ];
@@ -80,7 +83,7 @@ test('silence is timed out before the handshake, but a member may only listen', 
   const [mute, member] = await Promise.all([openPeer(demo, '/chat'), join(demo)]);
   await mute.closed;
   await expect.poll(() => demo.log.join()).toContain('did not end within 1000 ms');
-  for (let pings = 0; pings < 4; pings++) await once(member.socket, 'ping');
+  for (let pings = 0; pings < 4; pings++) await once(member.socket, 'message');
   await member.channel.send('still here');
   expect(await member.next()).toMatchObject({ type: 'echo' });
 
@@ -89,19 +92,16 @@ test('silence is timed out before the handshake, but a member may only listen', 
   member.socket.terminate();
 });
 
-test.each(['/chat', '/room'])(
-  'a burst of 7 × 300 messages on %s reaches every reader',
-  async (path) => {
-    const demo = await demoForThisTest();
-    const members = await Promise.all(Array.from({ length: 7 }, () => join(demo, undefined, path)));
-    async function burst({ channel, next }) {
-      for (let index = 0; index < 300; index++) channel.send(String(index).padEnd(500));
-      const counts = { said: 0, echo: 0, members: 0 };
-      while (counts.said + counts.echo < 2100) counts[(await next()).type]++;
-      return counts;
-    }
-    for (const counts of await Promise.all(members.map(burst))) {
-      expect(counts).toMatchObject({ said: 1800, echo: 300 });
-    }
-  },
-);
+test('a burst of 7 × 300 messages reaches every reader', async () => {
+  const demo = await demoForThisTest();
+  const members = await Promise.all(Array.from({ length: 7 }, () => join(demo)));
+  async function burst({ channel, next }) {
+    for (let index = 0; index < 300; index++) channel.send(String(index).padEnd(500));
+    const counts = { said: 0, echo: 0 };
+    while (counts.said + counts.echo < 2100) counts[(await next()).type]++;
+    return counts;
+  }
+  for (const counts of await Promise.all(members.map(burst))) {
+    expect(counts).toEqual({ said: 1800, echo: 300 });
+  }
+});

@@ -60,7 +60,7 @@ describe.skipIf(!haveChromium)('the page in Chromium', () => {
     const markup = '<img src=x onerror="window.ran = true"><b>bold</b> &amp;';
     await page.getByLabel('Message', { exact: true }).fill(markup);
     await page.keyboard.press('Enter');
-    await page.getByText('Passed on to 1 other.').waitFor();
+    await page.getByText('You · passed on to 1 other').waitFor();
     for (const reader of [page, other.page]) {
       expect(await reader.textContent('#messages p')).toBe(markup);
       expect(await reader.locator('#messages :is(img, b)').count()).toBe(0);
@@ -70,7 +70,7 @@ describe.skipIf(!haveChromium)('the page in Chromium', () => {
     await announced(/Tampering detected.*ERR_AUTHENTICATION_FAILED/);
     expect(await page.locator('#wire mark').count()).toBe(1);
     expect(await page.getByText('Passed on to').count()).toBe(1);
-    expect(await page.isDisabled('#chat-text')).toBe(true);
+    expect(await page.isDisabled('#tamper')).toBe(true);
 
     // Focus has moved to the button that reconnects, and then returns to the text field.
     await page.keyboard.press('Enter');

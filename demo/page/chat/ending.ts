@@ -23,7 +23,7 @@ export function explainEnding(error: Error | undefined, tampered: Frame | undefi
     return {
       title: 'The server did not prove the pinned key',
       detail:
-        'It turned the handshake down. A restarted demo server has a new key, and to this page it looks like an impostor. Reload to pin the new one; the conversation is kept.',
+        'It turned the handshake down. A restarted demo server has a new key, and to this page it looks like an impostor. Reload to pin the new one.',
       needsReload: true,
     };
   }

@@ -1,5 +1,6 @@
 import { formatBytes, toHex } from '../../common/format.js';
-import { appendToLog, byId, html, setText } from '../dom.js';
+import { byId, html, setText } from '../dom.js';
+import { Log } from './log.js';
 import { type Frame, SHOWN_BYTES } from './wiretap.js';
 
 /** The frames that open a pqNK channel, in order. */
@@ -21,14 +22,6 @@ function describe(frame: Frame): string[] {
   return OPENING[frame.number - 1] ?? ['Encrypted record'];
 }
 
-let controlRecords = 0;
-
-export function clearWire(): void {
-  byId('wire').replaceChildren();
-  controlRecords = 0;
-  setText('control-records', '0');
-}
-
 function hexDump({ bytes, tampered }: Frame): HTMLElement {
   const pairs = Array.from(bytes.subarray(0, SHOWN_BYTES), (byte, index) => {
     const pair = toHex(Uint8Array.of(byte));
@@ -37,23 +30,32 @@ function hexDump({ bytes, tampered }: Frame): HTMLElement {
   return html('code', {}, ...pairs.flat(), bytes.length > SHOWN_BYTES ? '…' : '');
 }
 
-export function logFrame(frame: Frame): void {
-  if (frame.isControl) {
-    setText('control-records', String(++controlRecords));
-    return;
+/** The list of what an eavesdropper sees. */
+export class WireLog {
+  readonly #log = new Log(byId('wire'));
+  #controlRecords = 0;
+
+  clear(): void {
+    this.#log.clear();
+    this.#controlRecords = 0;
+    setText('control-records', '0');
   }
-  const [title = '', explanation] = describe(frame);
-  const direction = frame.from === 'browser' ? '↑ sent' : '↓ received';
-  appendToLog(
-    byId('wire'),
-    html(
+
+  add(frame: Frame): void {
+    if (frame.isControl) {
+      setText('control-records', String(++this.#controlRecords));
+      return;
+    }
+    const [title = '', explanation] = describe(frame);
+    const direction = frame.from === 'browser' ? '↑ sent' : '↓ received';
+    const entry = html(
       'li',
       { class: frame.tampered ? 'tampered' : frame.from },
       html('strong', {}, title),
       html('span', {}, `${direction} ${formatBytes(frame.bytes.length)}`),
       explanation ? html('p', {}, explanation) : '',
       hexDump(frame),
-    ),
-    frame.tampered !== undefined,
-  );
+    );
+    this.#log.add(entry, frame.tampered !== undefined);
+  }
 }
