@@ -13,6 +13,7 @@ import { Banner, LOST_CONNECTION } from '../banner.js';
 import { byId, keepDraft, pinnedKey, setText, socketUrl } from '../dom.js';
 import { mosaic, mosaicColumns } from '../exchange/pictures.js';
 import type { View } from '../tabs.js';
+import { startFileForm } from './files.js';
 
 function drawSealed(sealed: Uint8Array): void {
   const columns = mosaicColumns(sealed.length);
@@ -79,5 +80,6 @@ export function startSealView(): View {
     await send(altered).catch((error) => explain(error, altered));
     sending = false;
   });
+  startFileForm();
   return {};
 }
