@@ -1,5 +1,6 @@
 // Reads one command's arguments.
 import { parseArgs } from 'node:util';
+import { checkCreatable } from './files.js';
 import { UsageError } from './report.js';
 
 const OPTIONS = {
@@ -8,6 +9,10 @@ const OPTIONS = {
   format: { type: 'string' },
   passphrase: { type: 'boolean' },
   json: { type: 'boolean' },
+  recipient: { type: 'string', short: 'r', multiple: true },
+  'recipients-file': { type: 'string', short: 'R', multiple: true },
+  identity: { type: 'string', short: 'i', multiple: true },
+  armor: { type: 'boolean', short: 'a' },
   to: { type: 'string' },
   key: { type: 'string' },
   kdf: { type: 'string' },
@@ -36,11 +41,13 @@ const OPTIONS = {
 
 export type OptionName = keyof typeof OPTIONS;
 
-export type Options = {
-  readonly [Name in OptionName]?: (typeof OPTIONS)[Name]['type'] extends 'string'
+type ValueOf<Option> = Option extends { multiple: true }
+  ? string[]
+  : Option extends { type: 'string' }
     ? string
     : boolean;
-};
+
+export type Options = { readonly [Name in OptionName]?: ValueOf<(typeof OPTIONS)[Name]> };
 
 export interface Command {
   readonly options: readonly OptionName[];
@@ -67,7 +74,9 @@ export function parseCommandLine(
   if (options.help) return [options, ''];
 
   // parseArgs keeps the last, so `--to a --to b` would leave one recipient out in silence.
-  const given = tokens.flatMap((token) => (token.kind === 'option' ? [token.name] : []));
+  const given = tokens.flatMap((token) =>
+    token.kind === 'option' && !Array.isArray(values[token.name]) ? [token.name] : [],
+  );
   const repeated = given.find((option, index) => given.indexOf(option) < index);
   if (repeated) throw new UsageError(`${name} takes --${repeated} only once`);
 
@@ -84,4 +93,15 @@ export function parseCommandLine(
 export function required(value: string | undefined, command: string, what: string): string {
   if (value) return value;
   throw new UsageError(`${command} needs ${what}`);
+}
+
+/** Where the result goes, once it is known that it can. */
+export function outputOf({ output = '-' }: Options): string {
+  checkCreatable(required(output, '-o', 'a FILE'));
+  return output;
+}
+
+export function checkOneStdin(paths: readonly string[]): void {
+  if (paths.indexOf('-') === paths.lastIndexOf('-')) return;
+  throw new UsageError('A key and another input cannot both come from standard input');
 }

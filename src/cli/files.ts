@@ -1,60 +1,33 @@
-// The command's input and output. The path `-` is the standard stream.
+// What the command writes. The path `-` is standard output.
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
-import { codeOf, warn } from './report.js';
+import { promisify } from 'node:util';
+import { codeOf, failure, warn } from './report.js';
 
-const STDIN = 0;
 const STDOUT = 1;
 const OWNER_ONLY = 0o600;
 const OTHERS_MAY_READ = 0o044;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-export function nameOf(path: string): string {
-  return path === '-' ? 'standard input' : path;
-}
+/** Writes all of the data, and is done with it when the promise resolves. */
+export type Write = (data: string | Uint8Array) => Promise<void>;
 
-/** The system's words for a fault, without Node's mention of the call and of temporary names. */
-function failure(action: string, error: unknown): Error {
-  const { errno = 0, code, message } = error as NodeJS.ErrnoException;
-  const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
-  return Object.assign(new Error(`Cannot ${action}: ${reason}`), { code });
-}
+const writeAll = promisify(fs.writeFile);
+/** One for all writes, since a character may lie across two of them. */
+const screenDecoder = new TextDecoder();
 
-/** Gives `undefined` as soon as the input is known to be over `limit` bytes. */
-export async function readUpTo(path: string, limit: number): Promise<Buffer | undefined> {
-  try {
-    const stats = path === '-' ? fs.fstatSync(STDIN) : fs.statSync(path);
-    // As standard input, Node would present a directory as empty.
-    if (stats.isDirectory()) throw new Error('it is a directory');
-    if (stats.size > limit) return undefined;
-    const chunks: Buffer[] = [];
-    let length = 0;
-    for await (const chunk of path === '-' ? process.stdin : fs.createReadStream(path)) {
-      length += chunk.length;
-      if (length > limit) return undefined;
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
-  } catch (error) {
-    throw failure(`read ${nameOf(path)}`, error);
-  }
-}
-
-/** Writes all of `data` to standard output, or throws. */
 export async function print(data: string | Uint8Array): Promise<void> {
   const { stdout } = process;
-  if (stdout.isTTY && /[^\P{Cc}\t\n\r]|\ufffd/u.test(Buffer.from(data).toString())) {
-    throw new Error(
-      'The output is binary, so it is not shown on a terminal; redirect it to a file',
-    );
+  const text = stdout.isTTY ? screenDecoder.decode(Buffer.from(data), { stream: true }) : '';
+  if (/[^\P{Cc}\t\n\r]|\ufffd/u.test(text)) {
+    throw new Error('The output is binary, so it is not shown on a terminal; use -o FILE');
   }
   try {
     // On a file, process.stdout overlooks a short write, which is how a disk fills up.
-    if (fs.fstatSync(STDOUT).isFile()) return fs.writeFileSync(STDOUT, data);
+    if (fs.fstatSync(STDOUT).isFile()) return await writeAll(STDOUT, data);
     await new Promise<void>((resolve, reject) => {
-      stdout.on('error', reject).write(data, (error) => (error ? reject(error) : resolve()));
+      stdout.write(data, (error) => (error ? reject(error) : resolve()));
     });
   } catch (error) {
     throw failure('write standard output', error);
@@ -65,38 +38,37 @@ export function printJson(value: unknown): Promise<void> {
   return print(`${JSON.stringify(value, undefined, 2)}\n`);
 }
 
-/** Fails early, before a passphrase is asked for. `writeSecret` does not rely on it. */
-export function checkCreatable(path: string): void {
-  if (path === '-') return;
+/** Runs one step in the making of `path`, which is named in any failure. */
+function creating<Result>(path: string, step: () => Result): Result {
   try {
-    if (fs.lstatSync(path, { throwIfNoEntry: false })) {
-      throw new Error('it already exists, and a key never replaces a file');
-    }
-    fs.accessSync(dirname(path), fs.constants.W_OK);
+    return step();
   } catch (error) {
     throw failure(`create ${path}`, error);
   }
 }
 
-function withOpen(path: string, flags: string, use: (descriptor: number) => void): void {
-  const descriptor = fs.openSync(path, flags, OWNER_ONLY);
-  try {
-    use(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
+/** Fails early, before any work is done or a passphrase is asked for. Nothing relies on it. */
+export function checkCreatable(path: string): void {
+  if (path === '-') return;
+  creating(path, () => {
+    if (fs.lstatSync(path, { throwIfNoEntry: false })) {
+      throw new Error('it already exists, and -o never replaces a file');
+    }
+    if (/[\\/]$/.test(path)) throw new Error('that is the name of a directory');
+    fs.accessSync(dirname(path), fs.constants.W_OK);
+  });
 }
 
 /** Gives a finished file its name, unless that is taken. */
-function publish(draft: string, path: string): void {
+function publish(temporary: string, path: string): void {
   try {
-    fs.linkSync(draft, path);
+    fs.linkSync(temporary, path);
   } catch (error) {
     if (codeOf(error) === 'EEXIST') throw error;
     // A FAT stick has no hard links. There the name is claimed first, and then filled.
     fs.writeFileSync(path, '', { flag: 'wx', mode: OWNER_ONLY });
     try {
-      fs.renameSync(draft, path);
+      fs.renameSync(temporary, path);
     } catch (renaming) {
       fs.rmSync(path);
       throw renaming;
@@ -104,42 +76,56 @@ function publish(draft: string, path: string): void {
   }
 }
 
-function createWhole(path: string, data: string | Uint8Array): void {
-  const draft = join(dirname(path), `.lattice-kem-${randomUUID()}`);
+/** The name must outlast a power cut too, since the original may be deleted next. */
+function flushDirectory(path: string): void {
   try {
-    withOpen(draft, 'wx', (descriptor) => {
-      fs.writeFileSync(descriptor, data);
-      fs.fsyncSync(descriptor);
-    });
-    publish(draft, path);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-  try {
-    // The name must outlast a power cut too, since the public key is about to be handed out.
-    withOpen(dirname(path), 'r', fs.fsyncSync);
+    const descriptor = fs.openSync(path, 'r');
+    fs.fsyncSync(descriptor);
+    fs.closeSync(descriptor);
   } catch {
     // Windows and some file systems cannot flush a directory.
   }
 }
 
-/** Creates a file that only its owner can read, whole or not at all, and never over another. */
-export async function writeSecret(path: string, data: string | Uint8Array): Promise<void> {
-  if (path === '-') {
-    const target = fs.fstatSync(STDOUT);
-    if (target.isFile() && target.mode & OTHERS_MAY_READ && process.platform !== 'win32') {
-      warn('other users can read the file that takes this secret key; -o FILE makes a private one');
-    }
-    return print(data);
-  }
-  // An interrupt in these few steps would leave the draft behind, so the command finishes instead.
-  const ignore = () => {};
-  for (const signal of STOP_SIGNALS) process.on(signal, ignore);
+/** A file is for its owner alone, appears whole or not at all, and never replaces another. */
+export async function writeOutput(path: string, fill: (write: Write) => Promise<void>) {
+  if (path === '-') return fill(print);
+  const temporary = join(dirname(path), `.lattice-kem-${randomUUID()}`);
+  const cleanUp = () => {
+    fs.rmSync(temporary, { force: true });
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  };
+  const stop = (signal: NodeJS.Signals) => {
+    cleanUp();
+    process.kill(process.pid, signal);
+  };
+  const descriptor = creating(path, () => {
+    for (const signal of STOP_SIGNALS) process.on(signal, stop);
+    return fs.openSync(temporary, 'wx', OWNER_ONLY);
+  });
   try {
-    createWhole(path, data);
-  } catch (error) {
-    throw failure(`create ${path}`, error);
+    await fill((data) =>
+      writeAll(descriptor, data).catch((error) => Promise.reject(failure(`create ${path}`, error))),
+    );
+    creating(path, () => {
+      fs.fsyncSync(descriptor);
+      fs.closeSync(descriptor);
+      publish(temporary, path);
+    });
+    flushDirectory(dirname(path));
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, ignore);
+    cleanUp();
   }
+}
+
+export function writeWhole(path: string, data: string | Uint8Array): Promise<void> {
+  return writeOutput(path, (write) => write(data));
+}
+
+export function writeSecret(path: string, data: string | Uint8Array): Promise<void> {
+  const target = path === '-' && process.platform !== 'win32' ? fs.fstatSync(STDOUT) : undefined;
+  if (target?.isFile() && target.mode & OTHERS_MAY_READ) {
+    warn('other users can read the file that takes this secret key; -o FILE makes a private one');
+  }
+  return writeWhole(path, data);
 }

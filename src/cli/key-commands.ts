@@ -1,7 +1,6 @@
 // keygen, pubkey, inspect and convert.
-
 import { quote } from '../base/errors.js';
-import { type Kem, type KemName, loadKem, type SecretKey } from '../entries/index.js';
+import type { Kem, SecretKey } from '../entries/index.js';
 import {
   encryptSecretKey,
   fingerprint,
@@ -12,29 +11,38 @@ import {
 } from '../entries/keys.js';
 import { longTermObjection } from '../families/uses.js';
 import { formatsOf, KEY_FORMATS } from '../keys/algorithms.js';
-import { type Command, type Options, required } from './command.js';
-import { checkCreatable, print, printJson, writeSecret } from './files.js';
-import { openKeyFile } from './key-file.js';
+import { type Command, type Options, outputOf, required } from './command.js';
+import { print, printJson, writeSecret, writeWhole } from './files.js';
+import { type KeyFile, loadNamed, openKeyFile } from './key-file.js';
 import { newPassphrase } from './prompt.js';
+import { RAW_FORMATS, rawSecret, writeRaw } from './raw-keys.js';
 import { UsageError, warn } from './report.js';
 import { table } from './table.js';
 
+const FORMATS = [...KEY_FORMATS, ...RAW_FORMATS];
+type Format = (typeof FORMATS)[number];
+type Key = Omit<KeyFile, 'format'>;
+
+/** A public key that goes to standard output unasked is text. */
+const AS_TEXT: Partial<Record<Format, Format>> = { der: 'pem', raw: 'hex' };
+
 /** The format that the options ask for, if they do. */
-function requestedFormat({ format, passphrase }: Options): KeyFormat | undefined {
-  const known = KEY_FORMATS.find((name) => name === format?.toLowerCase());
-  if (format !== undefined && !known) {
-    throw new UsageError(`--format must be one of ${KEY_FORMATS.join(', ')}, got ${quote(format)}`);
-  }
-  if (!passphrase) return known;
-  if (!known || known === 'pem') return 'pem';
-  throw new UsageError(`--passphrase needs the format pem, got ${known}`);
+function requestedFormat({ format }: Options): Format | undefined {
+  const known = FORMATS.find((name) => name === format?.toLowerCase());
+  if (format === undefined || known) return known;
+  throw new UsageError(`--format must be one of ${FORMATS.join(', ')}, got ${quote(format)}`);
 }
 
-function checkFormat(kem: Kem, format: KeyFormat, { passphrase }: Options): void {
-  const formats = formatsOf(kem);
-  if (formats.includes(format)) return;
-  const wanted = passphrase ? 'pem, which a passphrase needs' : format;
-  throw new UsageError(`${kem.name} keys are written as ${formats.join(' or ')}, not as ${wanted}`);
+/** Checks the requested format. Without one, and under a passphrase, it is the scheme's usual one. */
+function formatFor(kem: Kem, requested: Format | undefined, { passphrase }: Options): Format {
+  const formats = [...formatsOf(kem), ...RAW_FORMATS];
+  const usual = formats[0] as KeyFormat;
+  if (!requested || requested === usual) return usual;
+  if (passphrase) throw new UsageError(`--passphrase needs the format ${usual}, got ${requested}`);
+  if (formats.includes(requested)) return requested;
+  throw new UsageError(
+    `${kem.name} keys are written as ${formats.join(', ')}, not as ${requested}`,
+  );
 }
 
 function asFile(written: string | Uint8Array | Jwk): string | Uint8Array {
@@ -42,82 +50,82 @@ function asFile(written: string | Uint8Array | Jwk): string | Uint8Array {
   return `${typeof written === 'string' ? written.trimEnd() : JSON.stringify(written)}\n`;
 }
 
-async function secretFile(kem: Kem, key: SecretKey, format: KeyFormat, { passphrase }: Options) {
-  if (passphrase) return encryptSecretKey(kem, key, await newPassphrase());
-  return asFile(writeSecretKey(kem, key, format));
+function publicFile({ kem, publicKey, alg }: Key, format: Format): string | Uint8Array {
+  if (format === 'raw' || format === 'hex') return writeRaw(publicKey, format);
+  return asFile(writePublicKey(kem, publicKey, format, format === 'jwk' ? { alg } : {}));
+}
+
+async function secretFile(key: Key, format: Format, { passphrase }: Options) {
+  const { kem, alg, encrypted } = key;
+  const secretKey = key.secretKey as SecretKey;
+  if (passphrase) {
+    return asFile(await encryptSecretKey(kem, secretKey, await newPassphrase(encrypted)));
+  }
+  if (encrypted) warn('the converted key has no passphrase');
+  if (format === 'raw' || format === 'hex') return writeRaw(rawSecret(kem, secretKey), format);
+  return asFile(writeSecretKey(kem, secretKey, format, format === 'jwk' ? { alg } : {}));
 }
 
 export const keygen: Command = {
   options: ['output', 'scheme', 'format', 'passphrase'],
   async run(options) {
-    const path = required(options.output, 'keygen', '-o FILE');
+    required(options.output, 'keygen', '-o FILE');
     const requested = requestedFormat(options);
-    // The library's refusal would name an option that the command lacks.
-    const kem = await loadKem((options.scheme ?? 'X-Wing') as KemName, { allowInsecure: true });
-    if (kem.status === 'insecure') throw new UsageError(`${kem.name} is meant to be broken`);
-    const [usual] = formatsOf(kem);
-    if (!usual) throw new UsageError(`${kem.name} keys are single-use, so they have no key files`);
-    const format = requested ?? usual;
-    checkFormat(kem, format, options);
-    checkCreatable(path);
+    const kem = await loadNamed(options.scheme ?? 'X-Wing');
+    const format = formatFor(kem, requested, options);
+    const path = outputOf(options);
     const objection = longTermObjection(kem);
     if (objection) warn(`${kem.name} is unfit for a long-term key: ${objection}`);
     else if (kem.status !== 'standard') warn(`${kem.name} is for research, not for real data`);
 
-    const { publicKey, secretKey } = kem.generateKeyPair();
-    await writeSecret(path, await secretFile(kem, secretKey, format, options));
-    if (path === '-') return;
-    await print(asFile(writePublicKey(kem, publicKey, format === 'der' ? 'pem' : format)));
+    const key = { kem, encrypted: false, ...kem.generateKeyPair() };
+    await writeSecret(path, await secretFile(key, format, options));
+    if (path !== '-') await print(publicFile(key, AS_TEXT[format] ?? format));
   },
 };
 
 export const pubkey: Command = {
-  options: ['format'],
+  options: ['format', 'output', 'scheme'],
   operand: 'FILE',
   async run(options, path) {
     const requested = requestedFormat(options);
-    const file = await openKeyFile(path);
-    const format = requested ?? (file.format === 'der' ? 'pem' : file.format);
-    checkFormat(file.kem, format, options);
-    await print(asFile(writePublicKey(file.kem, file.publicKey, format)));
+    const output = outputOf(options);
+    const key = await openKeyFile(path, options);
+    const format = formatFor(key.kem, requested ?? AS_TEXT[key.format] ?? key.format, options);
+    await writeWhole(output, publicFile(key, format));
   },
 };
 
 export const inspect: Command = {
-  options: ['json'],
+  options: ['json', 'scheme'],
   operand: 'FILE',
-  async run({ json }, path) {
-    const { kem, format, encrypted, publicKey, secretKey } = await openKeyFile(path);
+  async run(options, path) {
+    const { kem, format, encrypted, publicKey, secretKey } = await openKeyFile(path, options);
     const facts = {
       scheme: kem.name,
       status: kem.status,
       kind: secretKey ? 'secret' : 'public',
       format,
       encrypted,
-      fingerprint: await fingerprint(publicKey),
+      fingerprint: await fingerprint(kem.importPublicKey(publicKey)),
     };
-    await (json ? printJson(facts) : print(table(Object.entries(facts))));
+    await (options.json ? printJson(facts) : print(table(Object.entries(facts))));
   },
 };
 
 export const convert: Command = {
-  options: ['format', 'output', 'passphrase'],
+  options: ['format', 'output', 'passphrase', 'scheme'],
   operand: 'FILE',
   async run(options, path) {
-    const format = requestedFormat(options);
-    if (!format) throw new UsageError('convert needs --format FORMAT or --passphrase');
-    const output = required(options.output ?? '-', 'convert', 'a FILE after -o');
-    checkCreatable(output);
-    const { kem, publicKey, secretKey, encrypted } = await openKeyFile(path);
-    checkFormat(kem, format, options);
-    if (secretKey) {
-      const file = await secretFile(kem, secretKey, format, options);
-      if (encrypted && !options.passphrase) warn('the converted key has no passphrase');
-      return writeSecret(output, file);
+    const requested = requestedFormat(options);
+    if (!requested && !options.passphrase) {
+      throw new UsageError('convert needs --format FORMAT or --passphrase');
     }
-    if (options.passphrase)
-      throw new UsageError('--passphrase needs a secret key, got a public one');
-    const file = asFile(writePublicKey(kem, publicKey, format));
-    return output === '-' ? print(file) : writeSecret(output, file);
+    const output = outputOf(options);
+    const key = await openKeyFile(path, options);
+    const format = formatFor(key.kem, requested, options);
+    if (key.secretKey) return writeSecret(output, await secretFile(key, format, options));
+    if (!options.passphrase) return writeWhole(output, publicFile(key, format));
+    throw new UsageError('--passphrase needs a secret key, got a public one');
   },
 };

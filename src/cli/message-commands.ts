@@ -1,16 +1,18 @@
 // seal and open: one HPKE message, held in memory so that nothing is written before its tag passes.
 import * as hpke from '../entries/hpke.js';
-import { type Command, type Options, required } from './command.js';
-import { nameOf, print, readUpTo } from './files.js';
+import type { SecretKey } from '../entries/index.js';
+import { type Command, checkOneStdin, type Options, outputOf, required } from './command.js';
+import { writeWhole } from './files.js';
+import { Input } from './input.js';
 import { type KeyFile, openKeyFile } from './key-file.js';
-import { UsageError } from './report.js';
+import { UsageError, warn } from './report.js';
 
 const LONGEST_PLAINTEXT = 256 * 2 ** 20;
-const SUITE_OPTIONS = ['kdf', 'aead', 'info', 'aad', 'kem-id'] as const;
+const SHARED_OPTIONS = ['output', 'scheme', 'kdf', 'aead', 'info', 'aad', 'kem-id'] as const;
 
-function openKey(keyPath: string, messagePath: string): Promise<KeyFile> {
-  if (keyPath !== '-' || messagePath !== '-') return openKeyFile(keyPath);
-  throw new UsageError('The key and the message cannot both come from standard input');
+/** Node turns every byte that is not UTF-8 into U+FFFD, so such texts cannot be told apart. */
+function undecodedOption(options: Options): string | undefined {
+  return (['info', 'aad'] as const).find((name) => options[name]?.includes('\ufffd'));
 }
 
 /** Seals an empty message, so that a bad suite is refused before any input is awaited. */
@@ -23,37 +25,59 @@ async function trySuite({ kem, publicKey }: KeyFile, options: Options) {
   return { suite, overhead: (await hpke.seal(kem, publicKey, '', suite)).length };
 }
 
-async function readMessage(path: string, limit: number): Promise<Uint8Array> {
-  const message = await readUpTo(path, limit);
+async function prepare(
+  keyPath: string,
+  path: string,
+  options: Options,
+  use: 'encrypt' | 'decrypt',
+) {
+  checkOneStdin([keyPath, path]);
+  const output = outputOf(options);
+  const data = new Input(path);
+  const key = await openKeyFile(keyPath, { scheme: options.scheme, use, data });
+  return { output, data, key, ...(await trySuite(key, options)) };
+}
+
+async function readMessage(data: Input, limit: number): Promise<Uint8Array> {
+  const message = await data.readUpTo(limit);
   if (message) return message;
   throw new Error(
-    `${nameOf(path)}: Expected at most 256 MiB, got more. age streams files of any size, and \`lattice-kem convert --format age\` gives it an X-Wing key.`,
+    `${data.name}: Expected at most 256 MiB, got more. The commands encrypt and decrypt take age files of any size.`,
   );
 }
 
 export const seal: Command = {
-  options: ['to', ...SUITE_OPTIONS],
+  options: ['to', ...SHARED_OPTIONS],
   operand: 'FILE',
   defaultOperand: '-',
   async run(options, path) {
-    const key = await openKey(required(options.to, 'seal', '--to FILE'), path);
-    const { suite } = await trySuite(key, options);
-    const plaintext = await readMessage(path, LONGEST_PLAINTEXT);
-    await print(await hpke.seal(key.kem, key.publicKey, plaintext, suite));
+    const keyPath = required(options.to, 'seal', '--to FILE');
+    const undecoded = undecodedOption(options);
+    if (undecoded) throw new UsageError(`--${undecoded} has bytes that are not UTF-8`);
+    const { output, data, key, suite } = await prepare(keyPath, path, options, 'encrypt');
+    const plaintext = await readMessage(data, LONGEST_PLAINTEXT);
+    await writeWhole(output, await hpke.seal(key.kem, key.publicKey, plaintext, suite));
   },
 };
 
 export const open: Command = {
-  options: ['key', ...SUITE_OPTIONS],
+  options: ['key', ...SHARED_OPTIONS],
   operand: 'FILE',
   defaultOperand: '-',
   async run(options, path) {
     const keyPath = required(options.key, 'open', '--key FILE');
-    const key = await openKey(keyPath, path);
-    const { kem, secretKey } = key;
-    if (!secretKey) throw new Error(`${nameOf(keyPath)}: Expected a secret key, got a public one`);
-    const { suite, overhead } = await trySuite(key, options);
-    const sealed = await readMessage(path, LONGEST_PLAINTEXT + overhead);
-    await print(await hpke.open(kem, secretKey, sealed, suite));
+    const { output, data, key, suite, overhead } = await prepare(keyPath, path, options, 'decrypt');
+    if (await data.isAgeFile()) {
+      throw new Error(`${data.name}: Expected a sealed message, got an age file; use decrypt`);
+    }
+    const sealed = await readMessage(data, LONGEST_PLAINTEXT + overhead);
+    const plaintext = await hpke.open(key.kem, key.secretKey as SecretKey, sealed, suite);
+    const undecoded = undecodedOption(options);
+    if (undecoded) {
+      warn(
+        `--${undecoded} has bytes that are not UTF-8, so many other texts match it; seal the message again`,
+      );
+    }
+    await writeWhole(output, plaintext);
   },
 };

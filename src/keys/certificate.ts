@@ -27,6 +27,7 @@ export function openCertificate(found: Found): Found {
 /**
  * Takes the public key out of an X.509 certificate or chain, as PEM or DER. It verifies nothing:
  * not the signature, the issuer, the name, the dates or the key usage.
+ * @throws {KemError} As `readPublicKey`.
  */
 export function readCertificateKey(kem: Kem, input: KeyInput): PublicKey {
   requireStorable(kem, 'der');

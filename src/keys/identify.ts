@@ -65,6 +65,7 @@ export function identifyFound(found: readonly Found[]): Choice {
 /**
  * Names the scheme, kind and format of a key file, or of the key in a certificate. It loads no
  * kernel, so a reader may still find the key invalid.
+ * @throws {KemError} As `readSecretKey`, and `ERR_INVALID_KEY` for keys of several schemes.
  */
 export function identifyKey(input: KeyInput): KeyIdentity {
   const file = withScratch((scratch) => identifyFound(scan(input, scratch)));

@@ -5,12 +5,31 @@ import { readJwkMember } from '../formats/jwk.js';
 import { malformed } from '../formats/malformed.js';
 import type { Scratch } from '../formats/scratch.js';
 import { isName, schemeWhere, storesSeed } from './algorithms.js';
-import { damaged, type Found, type FoundKey, foreignKey, foundKey, type Role } from './found.js';
+import {
+  damaged,
+  ENCRYPTED_KEY,
+  type Found,
+  type FoundKey,
+  foreignKey,
+  foundKey,
+  type Role,
+} from './found.js';
 import { QUOTE } from './squeeze.js';
-import { search, startsWith, toAscii, toBase64url } from './text.js';
+import {
+  decodeAnyBase64,
+  isBase64,
+  runsIn,
+  search,
+  startsWith,
+  toAscii,
+  toBase64url,
+} from './text.js';
 
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
+const DOT = 0x2e;
+/** The length of AES-GCM's tag in base64url. */
+const TAG_LENGTH = 22;
 
 /** A member reaches a message only if it is a plain word, shorter than a key's 43 characters. */
 const ALGORITHM_NAME = /^[\w+-]{1,36}$/;
@@ -106,5 +125,23 @@ export function findJwks(codes: Uint8Array, scratch: Scratch): Found[] {
       const role = search(json, '"priv') < 0 ? 'public' : 'secret';
       return damaged(role, malformed('a JWK', 'text that is not valid JSON'));
     }
+  });
+}
+
+/** Finds compact JWEs under a passphrase. Their header is JSON, so its base64 starts with "eyJ". */
+export function findLockedJwks(codes: Uint8Array, scratch: Scratch): Found[] {
+  return runsIn(codes).flatMap(([runStart, runEnd]) => {
+    const start = codes[runEnd] === DOT ? search(codes.subarray(0, runEnd), 'eyJ', runStart) : -1;
+    const header = start >= 0 && decodeAnyBase64(codes.subarray(start, runEnd), scratch);
+    if (!header || search(header, '"PBES2-') < 0) return [];
+    // The tag follows the fourth dot, and the next word may follow the tag with no gap.
+    let [end, dots, tagLeft] = [runEnd, 0, TAG_LENGTH];
+    for (; tagLeft > 0 && (codes[end] === DOT || isBase64(codes[end] ?? 0)); end++) {
+      if (dots === 4) tagLeft--;
+      else if (codes[end] === DOT) dots++;
+    }
+    const bytes = scratch.adopt(codes.slice(start, end));
+    codes.fill(0, start, end);
+    return [{ ...ENCRYPTED_KEY, bytes }];
   });
 }

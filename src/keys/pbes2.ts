@@ -14,8 +14,12 @@ import {
   writeIdentifier,
 } from '../formats/der.js';
 import { malformed } from '../formats/malformed.js';
+import { writePem } from '../formats/pem.js';
+import { withScratch } from '../formats/scratch.js';
+import { readContainer } from './containers.js';
+import { type Derivation, deriveKey, randomBytes, SALT_BYTES, subtle } from './derive.js';
 
-export const BLOCK_BYTES = 16;
+const BLOCK_BYTES = 16;
 
 const PBES2 = '1.2.840.113549.1.5.13';
 const PBKDF2 = '1.2.840.113549.1.5.12';
@@ -43,23 +47,8 @@ const KEY_BYTES: Readonly<Record<string, number>> = {
   '2.16.840.1.101.3.4.1.42': 32,
 };
 
-/** A file names its own cost, so without a limit it could hold a thread for hours. */
-const MOST_ROUNDS = 10_000_000;
-
-export interface Protection {
-  readonly hash: string;
-  readonly rounds: number;
-  readonly salt: OwnedBytes;
-  readonly keyBytes: number;
-  readonly iv: OwnedBytes;
-}
-
-export interface Encrypted extends Protection {
-  readonly sealed: OwnedBytes;
-}
-
 /** What we write. 600,000 is 0x0927c0. */
-export const STRENGTH = { hash: 'SHA-256', rounds: 600_000, keyBytes: 32 };
+const STRENGTH = { hash: 'SHA-256', rounds: 600_000, keyBytes: 32 };
 const ROUNDS_AS_DER = [0x09, 0x27, 0xc0];
 
 export function unsupported(got: string): KemError {
@@ -82,7 +71,7 @@ function readPositive({ content }: Element): number {
   throw damaged();
 }
 
-function readPbkdf2(identifier: Element | undefined, keyBytes: number) {
+function readPbkdf2(identifier: Element | undefined, keyBytes: number): Derivation {
   const [oid, parameters] = readIdentifier(identifier);
   if (oid !== PBKDF2) throw unsupported(oid === SCRYPT ? 'scrypt' : `the derivation ${oid}`);
   const fields = fieldsOf(parameters);
@@ -94,16 +83,11 @@ function readPbkdf2(identifier: Element | undefined, keyBytes: number) {
   const [salt, count] = fields as [Element, Element];
   const hash = HASHES[hmac];
   if (!hash) throw unsupported(`the HMAC ${hmac}`);
-  const rounds = readPositive(count);
-  if (rounds <= MOST_ROUNDS) return { hash, rounds, salt: salt.content.slice() };
-  throw new KemError(
-    'ERR_PARAMETERS_TOO_LARGE',
-    `Expected a key encrypted with at most 10 million rounds of PBKDF2, got ${rounds.toPrecision(3)}`,
-  );
+  return { hash, rounds: readPositive(count), salt: salt.content.slice(), keyBytes };
 }
 
-/** Copies what it returns. */
-export function readEncrypted(der: Uint8Array): Encrypted {
+/** Gives how to derive the key, and a function that decrypts with it or rejects. */
+export function readLockedPkcs8(der: Uint8Array) {
   const [identifier, { content: ciphertext }] = readFields(readElement(der)) as [Element, Element];
   const [scheme, parameters] = readIdentifier(identifier);
   if (scheme !== PBES2) throw unsupported(`the older scheme ${scheme}`);
@@ -115,12 +99,27 @@ export function readEncrypted(der: Uint8Array): Encrypted {
   if (ciphertext.length === 0 || ciphertext.length % BLOCK_BYTES !== 0) {
     throw malformed('an encrypted key of whole AES blocks', `${ciphertext.length} bytes`);
   }
-  const stretching = readPbkdf2(derivation, keyBytes);
-  return { ...stretching, keyBytes, iv: iv.content.slice(), sealed: ciphertext.slice() };
+  const mode = { name: 'AES-CBC', iv: iv.content.slice() };
+  const sealed = ciphertext.slice();
+  const decrypt = async (key: CryptoKey) => {
+    const plain = new Uint8Array(await subtle().decrypt(mode, key, sealed));
+    try {
+      // CBC has no tag, and one wrong passphrase in 256 leaves good padding.
+      readContainer(plain);
+      return plain;
+    } catch (error) {
+      plain.fill(0);
+      throw error;
+    }
+  };
+  return { derivation: readPbkdf2(derivation, keyBytes), cipher: 'AES-CBC' as const, decrypt };
 }
 
-/** For a key that was encrypted at `STRENGTH`. */
-export function writeEncrypted({ salt, iv, sealed }: Encrypted): Uint8Array {
+/** Gives PEM. */
+export async function lockPkcs8(plain: OwnedBytes, passphrase: string): Promise<string> {
+  const [salt, iv] = [randomBytes(SALT_BYTES), randomBytes(BLOCK_BYTES)];
+  const key = await deriveKey(passphrase, { ...STRENGTH, salt }, 'AES-CBC');
+  const sealed = new Uint8Array(await subtle().encrypt({ name: 'AES-CBC', iv }, key, plain));
   const derivation = writeElement(
     SEQUENCE,
     writeElement(OCTET_STRING, salt),
@@ -133,5 +132,6 @@ export function writeEncrypted({ salt, iv, sealed }: Encrypted): Uint8Array {
     writeIdentifier(AES_256_CBC, writeElement(OCTET_STRING, iv)),
   );
   const identifier = writeIdentifier(PBES2, parameters);
-  return writeElement(SEQUENCE, identifier, writeElement(OCTET_STRING, sealed));
+  const der = writeElement(SEQUENCE, identifier, writeElement(OCTET_STRING, sealed));
+  return withScratch((scratch) => writePem('ENCRYPTED PRIVATE KEY', der, scratch));
 }

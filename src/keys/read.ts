@@ -50,13 +50,20 @@ export function publicKeyAmong(found: readonly Found[], kem: Kem, wanted: Kind):
   return kem.importPublicKey(bytesOf(selectKey(found, kem, wanted, bytesOf)));
 }
 
-/** Reads a public key from SPKI (PEM or DER), a JWK or an age recipient, whichever it is given. */
+/**
+ * Reads a public key from SPKI (PEM or DER), a JWK or an age recipient, whichever it is given.
+ * @throws {KemError} `ERR_INVALID_ENCODING` for damage or no key file, `ERR_INVALID_KEY` for another
+ * kind of key or two different ones, and `ERR_INPUT_TOO_LARGE` for over 1 MB.
+ */
 export function readPublicKey(kem: Kem, input: KeyInput): PublicKey {
   const { lengths } = requireStorable(kem);
   return withScratch((scratch) => publicKeyAmong(scan(input, scratch, lengths), kem, 'public'));
 }
 
-/** Reads a secret key from PKCS#8 (PEM or DER), a JWK or an age identity, whichever it is given. */
+/**
+ * Reads a secret key from PKCS#8 (PEM or DER), a JWK or an age identity, whichever it is given.
+ * @throws {KemError} As `readPublicKey`, and `ERR_ENCRYPTED_KEY` for a key under a passphrase.
+ */
 export function readSecretKey(kem: Kem, input: KeyInput): SecretKey {
   const { lengths } = requireStorable(kem);
   return withScratch((scratch) => {

@@ -10,10 +10,10 @@ import { findAge, startsLikeAgeFile } from './age.js';
 import type { KeyFormat } from './algorithms.js';
 import { readContainer, startsLikeDer } from './containers.js';
 import { AGE_FILE, damaged, type Found, UNKNOWN_WORD } from './found.js';
-import { findJwks } from './jwk.js';
+import { findJwks, findLockedJwks } from './jwk.js';
 import { findPem } from './pem.js';
 import { type Squeezed, squeeze } from './squeeze.js';
-import { decodeAnyBase64, isBase64, search, toAscii } from './text.js';
+import { decodeAnyBase64, runsIn, search, toAscii } from './text.js';
 import { nameInput, nameWord } from './unknown.js';
 
 /** A key file as text or bytes, DER as bytes or base64, or a JWK or JWK Set as an object. */
@@ -22,22 +22,8 @@ export type KeyInput = string | Bytes | object;
 export const LARGEST_INPUT = 1 << 20;
 
 const FORMATS = 'a key as PEM, DER, JWK or age';
-/** Every key is longer than this in text, and hardly any other word is. */
-const LONG_WORD = 32;
 
 const isKnown = (thing: Found) => thing !== UNKNOWN_WORD;
-
-/** The start and end of each long run of base64. Runs go on over white space unless given `gaps`. */
-function runsIn(codes: Uint8Array, gaps?: Uint8Array): [number, number][] {
-  const runs: [number, number][] = [];
-  for (let start = 0, end = 0; end <= codes.length; end++) {
-    const isDigit = isBase64(codes[end] ?? 0);
-    if (isDigit && !gaps?.[end]) continue;
-    if (end - start >= LONG_WORD) runs.push([start, end]);
-    start = isDigit ? end : end + 1;
-  }
-  return runs;
-}
 
 /** Lists the long words that the other readers left, and what is in them if they may be base64. */
 function findInWords({ codes, gaps }: Squeezed, decodes: boolean, scratch: Scratch): Found[] {
@@ -78,6 +64,7 @@ function findAll(input: string | Uint8Array, decodes: boolean, scratch: Scratch)
   return [
     ...as('pem', findPem(squeezed.codes, scratch)),
     ...as('jwk', findJwks(squeezed.codes, scratch)),
+    ...as('jwk', findLockedJwks(squeezed.codes, scratch)),
     ...as('age', findAge(squeezed.codes, scratch)),
     ...findInWords(squeezed, decodes, scratch),
   ];
@@ -108,9 +95,10 @@ export function scan(
   const given = typeof input === 'string' ? input : (asBytes(input, 'A key file') ?? asJson(input));
   if (given.length > limit) {
     const unit = typeof given === 'string' ? 'characters' : 'bytes';
+    const isAge = startsLikeAgeFile(toAscii(given.slice(0, 64), scratch));
     throw new KemError(
       'ERR_INPUT_TOO_LARGE',
-      `Expected a key file of at most ${limit >> 20} MB (${limit} ${unit}), got ${given.length} ${unit}`,
+      `Expected a key file of at most ${limit >> 20} MB (${limit} ${unit}), got ${isAge ? AGE_FILE.description : `${given.length} ${unit}`}`,
     );
   }
   // Bytes are copied so that shared memory cannot change between a check and a use.

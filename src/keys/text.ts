@@ -1,8 +1,12 @@
 // Text is kept as ASCII bytes, which can be wiped. Each test on a character has the same outcome
 // for all of base64, so the branches follow a file's layout and not its key.
+import { asciiBytes } from '../base/bytes.js';
 import { decodeBase64, unpaddedLength } from '../formats/base64.js';
 import { within } from '../formats/digits.js';
 import type { Scratch } from '../formats/scratch.js';
+
+/** Every key is longer than this in text, and hardly any other word is. */
+const LONG_WORD = 32;
 
 /**
  * Keeps the ASCII characters but NUL. That disposes of byte-order marks, no-break and zero-width
@@ -51,14 +55,28 @@ export function startsWith(text: Uint8Array, word: string, start = 0): boolean {
 }
 
 /**
- * Where `word` next occurs, or -1. Its first four characters are compared as one, since each alone
+ * Where `word` next occurs, or -1. Up to four characters are compared as one, since each alone
  * may occur in a key.
  */
 export function search(text: Uint8Array, word: string, from = 0): number {
-  const opening = [0, 1, 2, 3].reduce((four, index) => (four << 8) | word.charCodeAt(index), 0);
+  const width = Math.min(word.length, 4);
+  const mask = -1 >>> (32 - 8 * width);
+  const opening = asciiBytes(word.slice(0, width)).reduce((sum, code) => (sum << 8) | code, 0);
   for (let end = from, latest = 0; end < text.length; end++) {
-    latest = (latest << 8) | (text[end] as number);
-    if (latest === opening && startsWith(text, word, end - 3)) return end - 3;
+    latest = ((latest << 8) | (text[end] as number)) & mask;
+    if (latest === opening && startsWith(text, word, end + 1 - width)) return end + 1 - width;
   }
   return -1;
+}
+
+/** The start and end of each long run of base64. Runs go on over white space unless given `gaps`. */
+export function runsIn(codes: Uint8Array, gaps?: Uint8Array): [number, number][] {
+  const runs: [number, number][] = [];
+  for (let start = 0, end = 0; end <= codes.length; end++) {
+    const isDigit = isBase64(codes[end] ?? 0);
+    if (isDigit && !gaps?.[end]) continue;
+    if (end - start >= LONG_WORD) runs.push([start, end]);
+    start = isDigit ? end : end + 1;
+  }
+  return runs;
 }

@@ -81,7 +81,11 @@ function checkedPublicKey(kem: Kem, key: Bytes | PublicKey): Uint8Array {
   );
 }
 
-/** Writes a public key as SPKI (`'pem'`, `'der'`), as a JWK or as an age recipient. */
+/**
+ * Writes a public key as SPKI (`'pem'`, `'der'`), as a JWK or as an age recipient.
+ * @throws {KemError} `ERR_UNSUPPORTED_SCHEME` if the scheme lacks the format, `ERR_INVALID_OPTION`
+ * for an unknown format or option, and `ERR_INVALID_KEY` for a key of another scheme.
+ */
 export function writePublicKey<Format extends KeyFormat>(
   kem: Kem,
   key: Bytes | PublicKey,
@@ -100,7 +104,11 @@ export function writePublicKey<Format extends KeyFormat>(
   }) as Written[Format];
 }
 
-/** Writes a secret key, unencrypted, as PKCS#8 (`'pem'`, `'der'`), a JWK or an age identity. */
+/**
+ * Writes a secret key, unencrypted, as PKCS#8 (`'pem'`, `'der'`), a JWK or an age identity.
+ * @throws {KemError} As `writePublicKey`, and `ERR_INVALID_KEY` if the form needs a seed that the
+ * key lacks.
+ */
 export function writeSecretKey<Format extends KeyFormat>(
   kem: Kem,
   key: SecretKey,

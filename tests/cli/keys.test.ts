@@ -97,7 +97,9 @@ describe('a secret file', () => {
 
 test('convert takes each kind of key through every format and back', async () => {
   const { ok } = workspace();
-  const chain = ['der', 'jwk', 'age', 'pem'].map((format) => `lk convert - --format ${format}`);
+  const chain = ['der', 'raw', 'hex', 'jwk', 'age', 'pem'].map(
+    (format) => `lk convert - --scheme x-wing --format ${format}`,
+  );
   for (const file of [publicPem, secretPem]) {
     expect((await ok(chain.join(' | '), file)).stdout).toBe(file);
   }
@@ -117,6 +119,70 @@ test('convert backs a key up under a passphrase, and restores it', async () => {
     0o600,
   ]);
   await fails(`${withPassphrase} convert pub --passphrase`, 2, 'needs a secret key');
+});
+
+test('a passphrase is changed only to one that was given for that', async () => {
+  const { ok, fails, read } = workspace({ old: encrypted(keys.secret.write('der')) });
+  const line = `LATTICE_KEM_PASSPHRASE='${PASSPHRASE}' lk convert old --passphrase -o new`;
+  await fails(line, 1, 'set LATTICE_KEM_NEW_PASSPHRASE');
+  await ok(`LATTICE_KEM_NEW_PASSPHRASE=other ${line}`);
+  expect(hex((await decryptSecretKey(keys.kem, read('new'), 'other')).export())).toBe(
+    hex(keys.seed),
+  );
+});
+
+test('a passphrase that is not UTF-8 locks nothing, and opens what it locked with a warning', async () => {
+  const old = encrypted(keys.secret.write('der'), {}, '\ufffd'.repeat(3));
+  const { sh, fails } = workspace({ old });
+  const koi8 = `LATTICE_KEM_PASSPHRASE=$(printf '\\313\\317\\324') lk`;
+  await fails(`${koi8} keygen -o key --passphrase`, 1, 'in UTF-8');
+  const { stdout, stderr } = await sh(`${koi8} pubkey old`);
+  expect([stdout, stderr]).toEqual([publicPem, expect.stringContaining('lock it again')]);
+});
+
+test('a scheme with no OID is locked as a JWK, and a JWK keeps its JOSE name', async () => {
+  const { secret, ...nist } = await sample('MLKEM768-P256');
+  const { ok, read } = workspace({
+    key: JSON.stringify({ ...secret.write('jwk'), alg: 'HPKE-8' }),
+  });
+  await ok('LATTICE_KEM_PASSPHRASE=test lk convert key --passphrase -o backup');
+  expect(hex((await decryptSecretKey(nist.kem, read('backup'), 'test')).export())).toBe(
+    hex(nist.seed),
+  );
+  const publicJwk = JSON.parse((await ok('lk pubkey key')).stdout);
+  expect(publicJwk).toEqual({ ...nist.public.write('jwk'), alg: 'HPKE-8' });
+});
+
+describe('a raw or hex key', () => {
+  test('is the seed or the public key, and nothing else', async () => {
+    const { secret, seed, publicKey } = await sample('ML-KEM-512');
+    const { ok, read } = workspace({ key: secret.write('pem', 'both') });
+    await ok(
+      'lk convert key --format hex -o seed; lk pubkey seed --scheme ML-KEM-512 --format raw -o pub',
+    );
+    expect([`${read('seed')}`, hex(read('pub'))]).toEqual([`${hex(seed)}\n`, hex(publicKey)]);
+  });
+
+  test('is read as PowerShell saves it', async () => {
+    const key = Buffer.from(`\ufeff0x${hex(keys.seed).toUpperCase()}\r\n`, 'utf16le');
+    const { stdout } = await workspace({ key }).ok('lk pubkey key --scheme X-Wing --format pem');
+    expect(stdout).toBe(publicPem);
+  });
+
+  test.each([
+    ['lk pubkey hex', 'with --scheme NAME'],
+    ['lk pubkey hex --scheme ML-KEM-768', 'got 32'],
+    ['lk pubkey words --scheme X-Wing', 'Expected a key as'],
+    ['lk pubkey pem --scheme ML-KEM-768', 'got one for X-Wing'],
+    ['lk seal --to hex --scheme X-Wing', '1216 bytes as a public key'],
+  ])('`%s` is refused', async (line, words) => {
+    const files = {
+      hex: hex(keys.seed),
+      words: 'thirty-two letters are no seed.\n',
+      pem: secretPem,
+    };
+    await workspace(files).fails(line, 1, words);
+  });
 });
 
 test('inspect gives one fingerprint for every file of a key, and shows no secret', async () => {

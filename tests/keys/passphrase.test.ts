@@ -7,6 +7,7 @@ import { findTool, NEWEST_NODE } from '../../scripts/lib/toolchain.js';
 import { have } from '../support/requirements.js';
 import {
   encrypted,
+  encryptedJwk,
   expectRefusal,
   expectRejection,
   hex,
@@ -21,13 +22,16 @@ const decrypt = (input, passphrase = PASSPHRASE) => decryptSecretKey(kem, input,
 
 afterEach(() => vi.unstubAllGlobals());
 
-test.each(['X-Wing', 'FrodoKEM-1344-AES'])('a key for %s comes back', async (name) => {
-  const keys = await sample(name);
-  const writing = encryptSecretKey(keys.kem, keys.secretKey, PASSPHRASE);
-  keys.secretKey.destroy();
-  const key = await decryptSecretKey(keys.kem, await writing, PASSPHRASE);
-  expect(hex(key.export())).toBe(hex(keys.secret.bytes));
-});
+test.each(['X-Wing', 'FrodoKEM-1344-AES', 'MLKEM1024-P384'])(
+  'a key for %s comes back',
+  async (name) => {
+    const keys = await sample(name);
+    const writing = encryptSecretKey(keys.kem, keys.secretKey, PASSPHRASE);
+    keys.secretKey.destroy();
+    const key = await decryptSecretKey(keys.kem, await writing, PASSPHRASE);
+    expect(hex(key.export())).toBe(hex(keys.secret.bytes));
+  },
+);
 
 test('each file has its own salt and IV, and 600,000 rounds of SHA-256 before AES-256', async () => {
   const layout =
@@ -150,7 +154,7 @@ test('the key is found among other blocks, and the input is not needed after the
 
 test('a wrong file, scheme or passphrase argument is refused', async () => {
   const block = (key) => pem('ENCRYPTED PRIVATE KEY', encrypted(key.secret.write('der')));
-  const [xWing, frodo] = [await sample('X-Wing'), await sample('FrodoKEM-640-AES')];
+  const xWing = await sample('X-Wing');
   const traditional = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({
     type: 'sec1',
     format: 'pem',
@@ -166,9 +170,46 @@ test('a wrong file, scheme or passphrase argument is refused', async () => {
     [() => encryptSecretKey(kem, secretKey), 'ERR_INVALID_TYPE', 'got undefined'],
     [() => encryptSecretKey(kem, secretKey, ''), 'ERR_INVALID_OPTION', 'empty'],
     [() => encryptSecretKey(kem, secretKey, '\ud800'), 'ERR_INVALID_ENCODING', 'surrogate'],
-    [() => encryptSecretKey(kem, secretKey, 'a\ufffd'), 'ERR_INVALID_ENCODING', 'read as UTF-8'],
-    [() => encryptSecretKey(frodo.kem, frodo.secretKey, 'a'), 'ERR_UNSUPPORTED_SCHEME', '"jwk"'],
+    [() => encryptSecretKey(kem, secretKey, 'a\ufffd'), 'ERR_INVALID_ENCODING', 'in UTF-8'],
   ]) {
     await expectRejection(attempt(), code, words);
   }
+});
+
+describe('an encrypted JWK', async () => {
+  const nist = await sample('MLKEM768-P256');
+  const json = JSON.stringify(nist.secret.write('jwk'));
+  const good = encryptedJwk(json);
+  const open = (input, passphrase = PASSPHRASE) => decryptSecretKey(nist.kem, input, passphrase);
+
+  test.each([128, 192, 256])('with keys of %i bits is read among other text', async (bits) => {
+    const wrapped = encryptedJwk(json, {}, bits).replace(/.{70}/g, '$&\r\n');
+    const key = await open(
+      `TOKEN=eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.e30.c2ln\nKEY="${wrapped}"\nA=b`,
+    );
+    expect(hex(key.export())).toBe(hex(nist.seed));
+  });
+
+  test('is named by the other readers', () => {
+    expectRefusal(() => nist.secret.read(good), 'ERR_ENCRYPTED_KEY', 'decryptSecretKey');
+    expectRefusal(() => identifyKey(good), 'ERR_ENCRYPTED_KEY', 'decryptSecretKey');
+  });
+
+  test('is refused when anything about it is wrong', async () => {
+    await expectRejection(open(good, 'other'), 'ERR_WRONG_PASSPHRASE', 'wrong');
+    const at = good.length - 100;
+    const altered = good.slice(0, at) + (good[at] === 'A' ? 'B' : 'A') + good.slice(at + 1);
+    for (const [input, code, words] of [
+      [altered, 'ERR_WRONG_PASSPHRASE', 'damaged'],
+      [good.slice(0, -2), 'ERR_INVALID_ENCODING', 'characters lost'],
+      [good.slice(0, 300), 'ERR_INVALID_ENCODING', 'characters lost'],
+      [encryptedJwk(json, { p2c: 10_000_001 }), 'ERR_PARAMETERS_TOO_LARGE', '10 million'],
+      [encryptedJwk(json, { p2c: '1' }), 'ERR_INVALID_ENCODING', 'encrypted JWK'],
+      [encryptedJwk(json, { enc: 'A128CBC-HS256' }), 'ERR_ENCRYPTED_KEY', 'AES-GCM'],
+      [encryptedJwk(json, { zip: 'DEF' }), 'ERR_ENCRYPTED_KEY', 'zip'],
+      [`${good}\n${encryptedJwk('{}')}`, 'ERR_INVALID_KEY', 'got 2'],
+    ]) {
+      await expectRejection(open(input), code, words);
+    }
+  });
 });

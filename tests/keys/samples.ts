@@ -75,6 +75,20 @@ export function encrypted(pkcs8, claims = {}, passphrase = PASSPHRASE) {
   return der(0x30, named('2a864886f70d01050d', pbes2), der(0x04, body));
 }
 
+/** A compact JWE under one round of PBES2. `claims` replaces members of its header. */
+export function encryptedJwk(json, claims = {}, bits = 256) {
+  const encode = (bytes) => Buffer.from(bytes).toString('base64url');
+  const [alg, salt] = [`PBES2-HS${2 * bits}+A${bits}KW`, 'the salt'];
+  const members = { alg, enc: `A${bits}GCM`, p2s: encode(salt), p2c: 1, ...claims };
+  const header = encode(JSON.stringify(members));
+  const wrapper = pbkdf2Sync(PASSPHRASE, `${alg}\0${salt}`, 1, bits / 8, `sha${2 * bits}`);
+  const [key, iv] = [Buffer.alloc(bits / 8, 1), Buffer.alloc(12, 2)];
+  const run = (cipher, input) => Buffer.concat([cipher.update(input), cipher.final()]);
+  const wrapped = run(createCipheriv(`id-aes${bits}-wrap`, wrapper, Buffer.alloc(8, 0xa6)), key);
+  const gcm = createCipheriv(`aes-${bits}-gcm`, key, iv).setAAD(Buffer.from(header));
+  return [header, ...[wrapped, iv, run(gcm, json), gcm.getAuthTag()].map(encode)].join('.');
+}
+
 /** Checks what holds for every refusal: a short KemError with nothing in it like key material. */
 export function checkRefusal(error) {
   if (!(error instanceof KemError)) throw error;
@@ -103,3 +117,8 @@ export async function expectRejection(promise, code, words) {
   expect(error.message).toMatch(words);
   expect(error.code).toBe(code);
 }
+
+/** An X25519 pair from age-keygen, which protects nothing. */
+export const CLASSICAL_IDENTITY =
+  'AGE-SECRET-KEY-13802WSVVR778TWK30X9XJED5F94J7XWRCST4MPTE8EWGVTPEQLJQT9CYFV';
+export const CLASSICAL_RECIPIENT = 'age1d8s6wm9prkmys3khce8a86r0kyc94vt9cdr69m0te9r267zdheps958qrz';
