@@ -3,7 +3,7 @@ import { html } from './dom.js';
 export const LOST_CONNECTION =
   'The demo server stopped answering, or has too many connections. Check that “npm start” is still running, then try again.';
 
-export type BannerState = 'busy' | 'good' | 'bad';
+export type BannerState = 'busy' | 'good' | 'warning' | 'bad';
 
 export interface BannerAction {
   label: string;
@@ -13,12 +13,15 @@ export interface BannerAction {
 /** A view's status line. Screen readers announce each change. */
 export class Banner {
   readonly #root: HTMLElement;
+  readonly #scrolls: boolean;
   readonly #title = html('strong');
   readonly #detail = html('span');
   readonly #button = html('button', { type: 'button', hidden: '' });
 
-  constructor(root: HTMLElement) {
+  /** Bad news is scrolled into sight, unless `scrolls` is false. */
+  constructor(root: HTMLElement, { scrolls = true } = {}) {
     this.#root = root;
+    this.#scrolls = scrolls;
     root.tabIndex = -1;
     root.append(html('p', { role: 'status' }, this.#title, ' ', this.#detail), this.#button);
   }
@@ -32,7 +35,7 @@ export class Banner {
     this.#button.hidden = !action;
     this.#button.textContent = action?.label ?? '';
     this.#button.onclick = action ? () => action.run() : null;
-    if (state === 'bad') this.#root.scrollIntoView({ block: 'nearest' });
+    if (state === 'bad' && this.#scrolls) this.#root.scrollIntoView({ block: 'nearest' });
   }
 
   hasFocus(): boolean {

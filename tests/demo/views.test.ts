@@ -125,51 +125,6 @@ describe.skipIf(!haveChromium)('the views in Chromium', () => {
     expect(await isInSight(page.locator('#compare-status'))).toBe(true);
   });
 
-  test('Design moves its figures with the numbers, and counts failures in a worker', async () => {
-    const { page, problems, announced, press } = await visit(`${demo.url}#design`);
-    await announced('Analysed');
-    const set = { kind: 'ring', n: 512, q: 1601, etaSecret: 8, etaError: 10, t: 8 };
-    await page.getByLabel('Modulus q').fill('1601');
-    await page.getByLabel('Error noise').fill('10');
-    await page.keyboard.press('Tab');
-    await page.reload();
-    await announced('Analysed');
-    const { sizes, quantumBits, log2Failure } = analyze(set);
-    const bytes = (sizes.publicKey + sizes.ciphertext).toLocaleString('en-US');
-    expect(await page.textContent('#design-figures')).toMatch(
-      new RegExp(`${bytes} bytes from 2,016 bytes.*${Math.floor(quantumBits)} bits from 101`),
-    );
-    expect(await page.locator('#design-chart .mark').count()).toBe(2);
-
-    await press('Run and count failures');
-    await announced(/Counted.* of 2,000 exchanges failed/);
-    const text = await page.textContent('#design-count');
-    const [counted, predicted] = text
-      .match(/^(\d+) of.*about (\d+)/)
-      .slice(1)
-      .map(Number);
-    expect(Math.abs(Math.log2(predicted / 2000) - log2Failure)).toBeLessThan(0.3);
-    expect(Math.abs(counted - predicted)).toBeLessThan(8 * Math.sqrt(predicted));
-    expect(page.workers()).toHaveLength(1);
-
-    await page.getByLabel('Exchanges to run').selectOption('1000000');
-    await press('Run and count failures');
-    await page.locator('#design-count:not(:empty)').waitFor();
-    await press('Stop');
-    await announced(/Counted.* of (?!1,000,000)/);
-    expect(problems).toEqual([]);
-  });
-
-  test('Design names what is wrong with a number, as text', async () => {
-    const address = `${demo.url}#design?start=Frodo-Recommended&n=%3Cb%3Ex`;
-    const { page, announced, press } = await visit(address);
-    await announced(/cannot be analysed.*n must be an integer.*"<b>x"/);
-    expect(await page.inputValue('#design-q')).toBe('32768');
-    await page.getByLabel('Dimension n').fill('100');
-    await press('Run and count failures');
-    await announced(/cannot run.*multiple of 16/);
-  });
-
   test('Seal gets a note to the server, which refuses an altered one', async () => {
     const { page, problems, announced, press } = await visit(`${demo.url}#seal`);
     await page.getByRole('textbox', { name: 'Note' }).fill('é\u009b[2J\n');

@@ -1,8 +1,10 @@
 // The Design view's form: a set to start from, and its numbers.
 import type { CustomParameters } from 'lattice-kem/analysis';
-import { allGroups } from '../../../src/families/catalog.js';
+import { deviationOf, symmetricLaw } from '../../../src/analysis/law.js';
+import { readNumber, readNumbers } from '../../../src/analysis/typed-numbers.js';
 import { ETAS, RING_DEGREES } from '../../../src/families/limits.js';
 import { byId, html } from '../dom.js';
+import { type Start, startingGroups } from './starts.js';
 
 type Kind = CustomParameters['kind'];
 
@@ -29,7 +31,6 @@ const FIELDS: Record<Kind, readonly Field[]> = {
 
 /** Numbers that the kernels can run, which a ring's fields offer as suggestions. */
 const SUGGESTIONS: Partial<Record<Field, readonly number[]>> = {
-  n: RING_DEGREES.ring,
   q: [769, 1153, 1409, 1601, 2017, 2689, 3329, 7681, 12289],
   etaSecret: ETAS,
   etaError: ETAS,
@@ -37,90 +38,111 @@ const SUGGESTIONS: Partial<Record<Field, readonly number[]>> = {
   t: [2, 4, 8, 16, 32],
 };
 
-/** The papers' sets fail too rarely to see. These do so a few times in a hundred. */
-const WEAKENED: Record<string, CustomParameters> = {
-  'NewHope, weakened': { kind: 'ring', n: 512, q: 1601, etaSecret: 8, etaError: 10, t: 8 },
-  'AKCN-E8, weakened': { kind: 'e8', n: 512, q: 1601, eta: 10, du: 9, dv: 3 },
-  'Frodo, weakened': { kind: 'frodo', n: 64, q: 2048, bitsPerEntry: 4, noise: [88, 61, 20, 3] },
-};
-
-const OPENING_SET = 'NewHope-512-CPA';
-
-/** A set's own fields alone, each given by `read`. */
-function parametersOf(kind: Kind, read: (field: Field) => unknown): CustomParameters {
-  const entries = FIELDS[kind].map((field) => [field, read(field)]);
-  return { kind, ...Object.fromEntries(entries) };
+function suggestions(kind: Kind, field: Field): readonly number[] {
+  if (kind !== 'ring' && kind !== 'e8') return [];
+  return field === 'n' ? RING_DEGREES[kind] : (SUGGESTIONS[field] ?? []);
 }
 
-/** The named sets that custom parameters can describe, by group and by their first scheme's name. */
-function startingSets(): [label: string, sets: [string, CustomParameters][]][] {
-  const papers = allGroups().map(({ label, sets }): [string, [string, CustomParameters][]] => [
-    label,
-    sets.flatMap(({ schemes: [scheme], lattice }): [string, CustomParameters][] => {
-      if (!scheme || lattice.kind === 'module' || lattice.kind === 'reconciliation') return [];
-      return [[scheme.name, parametersOf(lattice.kind, (field) => Reflect.get(lattice, field))]];
-    }),
-  ]);
-  return [...papers.filter(([, sets]) => sets.length), ['Made to fail', Object.entries(WEAKENED)]];
+const OPENING_SET = 'NewHope-512-CPA';
+const LEAST_SIGMA = 0.1;
+
+const inputOf = (field: string) => byId<HTMLInputElement>(`design-${field}`);
+const textOf = (value: unknown): string => [value ?? ''].flat().join(', ');
+const deviation = (weights: readonly number[]): number => deviationOf(symmetricLaw(weights));
+
+/**
+ * A set of the start's kind, with each field given by `read`. The papers rate Frodo by a Gaussian
+ * that is a little narrower than its noise, so other weights get one that is narrower in proportion.
+ */
+function setLike(start: CustomParameters, read: (field: Field) => unknown): CustomParameters {
+  const entries = FIELDS[start.kind].map((field) => [field, read(field)]);
+  const set = { kind: start.kind, ...Object.fromEntries(entries) };
+  if (!('sigma' in start) || !start.sigma) return set;
+  const sigma = start.sigma * (deviation(set.noise) / deviation(start.noise));
+  return sigma >= LEAST_SIGMA ? { ...set, sigma } : set;
+}
+
+/** Names a set by the fields in which it differs from the start. */
+export function describeChanges(start: CustomParameters, set: CustomParameters): string {
+  const valueIn = (parameters: object, field: Field) => textOf(Reflect.get(parameters, field));
+  return FIELDS[set.kind]
+    .filter((field) => valueIn(set, field) !== valueIn(start, field))
+    .map((field) => `${LABELS[field]} = ${valueIn(set, field)}`)
+    .join('; ');
+}
+
+/**
+ * Marks the field that one of the library's messages starts with, and no other. Gives the message
+ * with that field's label in the place of its name.
+ */
+export function markField(message = ''): string {
+  const [first = ''] = message.split(' ');
+  for (const field of Object.keys(LABELS)) {
+    inputOf(field).ariaInvalid = String(field === first);
+    inputOf(field).setAttribute('aria-describedby', field === first ? 'design-status' : '');
+  }
+  if (!Object.hasOwn(LABELS, first)) return message;
+  const rest = message.slice(first.length).replace('got ""', 'but is empty');
+  return `“${LABELS[first as Field]}”${rest}.`;
 }
 
 export interface DesignFields {
-  start(): { name: string; parameters: CustomParameters };
-  current(): CustomParameters;
+  start(): Start;
+  /** Reads the form, and writes each number back as it was understood. */
+  read(): CustomParameters;
   /** Shows the fields of the starting set's kind, and gives its numbers to all or to the empty ones. */
   fill(which: 'all' | 'empty'): void;
 }
 
 export function createFields(select: HTMLSelectElement): DesignFields {
-  const groups = startingSets();
-  const sets = new Map(groups.flatMap(([, members]) => members));
-  for (const [label, members] of groups) {
-    const options = members.map(([name]) => new Option(name, name, name === OPENING_SET));
+  const groups = startingGroups();
+  for (const { label, starts } of groups) {
+    const options = starts.map(({ name }) => new Option(name, name, name === OPENING_SET));
     select.append(html('optgroup', { label }, ...options));
   }
   for (const [field, label] of Object.entries(LABELS)) {
     const inputmode = field === 'noise' ? 'text' : 'numeric';
-    const input = html('input', { id: `design-${field}`, name: field, type: 'text', inputmode });
-    const values = SUGGESTIONS[field as Field] ?? [];
-    const list = html(
-      'datalist',
-      { id: `${field}-list` },
-      ...values.map((x) => new Option(`${x}`)),
+    const list = `${field}-list`;
+    const input = html('input', {
+      id: `design-${field}`,
+      name: field,
+      type: 'text',
+      inputmode,
+      list,
+    });
+    byId('design-fields').append(
+      html('label', { class: `field-${field}` }, label, input),
+      html('datalist', { id: list }),
     );
-    byId('design-fields').append(html('label', { class: `field-${field}` }, label, input), list);
   }
 
-  const inputOf = (field: string) => byId<HTMLInputElement>(`design-${field}`);
-  const start = () => ({
-    name: select.value,
-    parameters: sets.get(select.value) as CustomParameters,
-  });
-  /** What is not a number is passed on as text, for the library's error to quote. */
-  const numberOr = (text: string) => (text.trim() && !Number.isNaN(+text) ? +text : text);
+  function start(): Start {
+    const chosen = groups.flatMap(({ starts }) => starts)[select.selectedIndex] as Start;
+    const { parameters } = chosen;
+    return {
+      ...chosen,
+      parameters: setLike(parameters, (field) => Reflect.get(parameters, field)),
+    };
+  }
 
   return {
     start,
-    current: () =>
-      parametersOf(start().parameters.kind, (field) => {
-        const { value } = inputOf(field);
-        return field === 'noise'
-          ? value
-              .trim()
-              .split(/[\s,]+/)
-              .map(numberOr)
-          : numberOr(value);
+    read: () =>
+      setLike(start().parameters, (field) => {
+        const input = inputOf(field);
+        const value = field === 'noise' ? readNumbers(input.value) : readNumber(input.value);
+        if ([value].flat().every(Number.isFinite)) input.value = textOf(value);
+        return value;
       }),
     fill(which) {
       const { parameters } = start();
-      const isRing = parameters.kind === 'ring' || parameters.kind === 'e8';
-      for (const field of Object.keys(LABELS)) {
+      for (const field of Object.keys(LABELS) as Field[]) {
         const input = inputOf(field);
         input.disabled = !(field in parameters);
         (input.parentElement as HTMLElement).hidden = input.disabled;
-        input.setAttribute('list', isRing ? `${field}-list` : '');
-        if (which === 'all' || !input.value) {
-          input.value = [Reflect.get(parameters, field) ?? ''].flat().join(', ');
-        }
+        const options = suggestions(parameters.kind, field).map((value) => new Option(`${value}`));
+        byId(`${field}-list`).replaceChildren(...options);
+        if (which === 'all' || !input.value) input.value = textOf(Reflect.get(parameters, field));
       }
     },
   };

@@ -1,5 +1,5 @@
 // What the Design view says of a set: its figures beside the start's, its mark, and its count.
-import type { Analysis } from 'lattice-kem/analysis';
+import type { Analysis, FailureFigure } from 'lattice-kem/analysis';
 import { formatBytes, formatCount, formatTime } from '../../common/format.js';
 import type { Mark } from '../chart.js';
 import { byId, html } from '../dom.js';
@@ -8,15 +8,15 @@ import type { Count } from '../jobs.js';
 
 const bytesOf = ({ sizes }: Analysis): number => sizes.publicKey + sizes.ciphertext;
 
-/** The sharpest figure counts wrong positions, of which one failed exchange may have several. */
-function predictedRate({ failure, log2Failure }: Analysis): number {
-  return -Math.expm1(-(2 ** (failure.saddlepoint?.log2 ?? log2Failure)));
+/** Where a figure is exact, it is a sum over the key's positions, and so bounds the chance of any. */
+function failureBound(analysis: Analysis): string {
+  return formatFailure({ log2: quotedFailure(analysis).log2, basis: 'bound' });
 }
 
-/** A bound says little of a set that fails often, so that gets the prediction. */
-function failureOf(analysis: Analysis): string {
-  const rate = predictedRate(analysis);
-  if (rate < 0.001) return formatFailure(quotedFailure(analysis));
+function expectedRate({ failure: { saddlepoint } }: Analysis): string {
+  if (!saddlepoint) return 'unknown';
+  const rate = 2 ** saddlepoint.log2;
+  if (rate < 0.001) return formatFailure(saddlepoint);
   return `≈ ${rate.toLocaleString('en-US', { style: 'percent', maximumSignificantDigits: 2 })}`;
 }
 
@@ -24,7 +24,9 @@ const FIGURES: [title: string, show: (analysis: Analysis) => string][] = [
   ['Size', (analysis) => formatBytes(bytesOf(analysis))],
   ['Quantum security', ({ quantumBits }) => `${Math.floor(quantumBits)} bits`],
   ['Classical security', ({ classicalBits }) => `${Math.floor(classicalBits)} bits`],
-  ['Failure rate', failureOf],
+  // Two tiles, since a figure that changed from one to the other would move against the noise.
+  ['Failure bound', failureBound],
+  ['Expected to fail', expectedRate],
 ];
 
 /** With no analyses, shows that there are no figures, so that old ones do not pass for them. */
@@ -37,29 +39,24 @@ export function drawFigures(current?: Analysis, start?: Analysis): void {
   byId('design-figures').replaceChildren(...tiles);
 }
 
-export function markOf(name: string, analysis: Analysis, role: 'start' | 'tried' | 'yours'): Mark {
-  const failure = failureOf(analysis);
-  const labels = {
-    start: { text: `${name}: fails ${failure}`, side: -1 },
-    yours: { text: `Yours: fails ${failure}`, side: 1 },
-    tried: undefined,
-  } as const;
+/** The mark of a set that was tried. The start and the current set add a tone and a label to it. */
+export function markOf(name: string, analysis: Analysis): Mark {
   return {
     name,
-    status: role === 'start' ? 'research' : 'insecure',
-    tone: role,
+    status: 'insecure',
+    tone: 'tried',
     bytes: bytesOf(analysis),
     bits: analysis.quantumBits,
-    label: labels[role],
-    note: `Failure rate ${failure}.`,
+    note: `Failure bound ${failureBound(analysis)}, expected to fail ${expectedRate(analysis)}.`,
   };
 }
 
 export function describeCount(count: Count, analysis: Analysis): string {
   const { trials, failures, milliseconds, backend } = count;
   if (trials === 0) return 'No exchange was run.';
-  const expected = trials * predictedRate(analysis);
-  const figure = expected.toLocaleString('en-US', { maximumSignificantDigits: 2 });
+  const expected = trials * 2 ** (analysis.failure.saddlepoint as FailureFigure).log2;
+  const maximumSignificantDigits = expected < 100 ? 2 : 3;
+  const figure = expected.toLocaleString('en-US', { maximumSignificantDigits });
   const prediction = expected < 0.01 ? 'none' : `about ${figure}`;
   const speed = `Each took ${formatTime(milliseconds / trials)} on ${backend}.`;
   return `${formatCount(failures)} of ${formatCount(trials)} exchanges failed; the analysis predicts ${prediction}. ${speed}`;
