@@ -90,7 +90,7 @@ async function shakeHands(link: Link, settings: Settings, primitives: Primitives
     link.ciphers = await handshake.split();
     return {
       protocolName: handshake.protocolName,
-      handshakeHash: new Uint8Array(handshake.transcript),
+      handshakeHash: new Uint8Array(handshake.state.transcript),
       localPublicKey: keyPair?.publicKey,
       peerPublicKey: handshake.peerStaticKey && new Uint8Array(handshake.peerStaticKey),
     };
@@ -104,9 +104,9 @@ async function shakeHands(link: Link, settings: Settings, primitives: Primitives
  * responder answers, so that `connect` fails for a client whose key it turns away.
  */
 async function confirm(link: Link, settings: Settings, peerKey?: Uint8Array) {
-  const sendReady = async () => {
+  const sendReady = () => {
     endTurns(link, settings);
-    await link.sendRecord(newRecord(RecordType.Ready));
+    return link.sendRecord(newRecord(RecordType.Ready));
   };
   const receiveReady = async () => {
     const record = await link.receiveRecord();

@@ -1,7 +1,4 @@
-interface Cell<Item> {
-  readonly item: Item;
-  next: Cell<Item> | undefined;
-}
+type Cell<Item> = { readonly item: Item; next: Cell<Item> | undefined };
 
 /** A queue. `Array.prototype.shift` takes linear time on long arrays, whose length a peer picks. */
 export class Fifo<Item> {
@@ -24,11 +21,6 @@ export class Fifo<Item> {
     this.#head = head?.next;
     if (!this.#head) this.#tail = undefined;
     return head?.item;
-  }
-
-  clear(): void {
-    this.#head = undefined;
-    this.#tail = undefined;
   }
 }
 

@@ -1,7 +1,7 @@
 import { concatBytes } from '../base/bytes.js';
 import { KemError, type KemErrorCode } from '../base/errors.js';
 import { type Primitives, TAG_BYTES } from '../base/platform/primitives.js';
-import type { Encapsulation, Kem, KeyPair, SecretKey } from '../core/types.js';
+import type { KeyPair, SecretKey } from '../core/types.js';
 import type { Ciphers } from './cipher-state.js';
 import { messagesOf, protocolNameOf, type Suite, type Token } from './patterns.js';
 import type { PinnedKey } from './static-keys.js';
@@ -9,8 +9,6 @@ import { SymmetricState } from './symmetric-state.js';
 
 export interface HandshakeSettings extends Suite {
   readonly initiator: boolean;
-  readonly staticKem: Kem;
-  readonly ephemeralKem: Kem;
   readonly prologue: Uint8Array;
   /** In rising order of position. */
   readonly psks: readonly { readonly position: number; readonly key: Uint8Array }[];
@@ -41,10 +39,10 @@ function blamePeer(cause: KemError): never {
  */
 export class Handshake {
   readonly protocolName: string;
+  readonly state: SymmetricState;
   /** In pqXX this is only a claim until the peer has sent a tag after decapsulating with it. */
   peerStaticKey: Uint8Array | undefined;
   readonly #settings: HandshakeSettings;
-  readonly #state: SymmetricState;
   readonly #messages: readonly Token[][];
   /** The shared secrets so far, which `destroy` wipes. */
   readonly #secrets: Uint8Array[] = [];
@@ -59,13 +57,13 @@ export class Handshake {
     this.peerStaticKey = settings.pinned?.bytes;
     this.#settings = settings;
     this.#messages = messagesOf(settings.pattern, positions);
-    this.#state = new SymmetricState(primitives, settings.hash);
+    this.state = new SymmetricState(primitives, settings.hash);
   }
 
   static async start(settings: HandshakeSettings, primitives: Primitives): Promise<Handshake> {
     const { pattern, initiator, prologue, pinned, keyPair } = settings;
     const handshake = new Handshake(settings, primitives);
-    const state = handshake.#state;
+    const { state } = handshake;
     await state.initialize(handshake.protocolName);
     await state.mixHash(prologue);
     const responderKey = initiator ? pinned?.bytes : keyPair?.publicKey;
@@ -81,18 +79,13 @@ export class Handshake {
     return (this.#messagesDone % 2 === 0) === this.#settings.initiator;
   }
 
-  /** The hash of everything so far; once finished, the handshake hash. */
-  get transcript(): Uint8Array {
-    return this.#state.transcript;
-  }
-
   async write(payload: Uint8Array = new Uint8Array(0)): Promise<Uint8Array> {
     const parts: Uint8Array[] = [];
     for (const token of this.#tokens()) {
       if (token === 'psk') await this.#mixPsk();
       else parts.push(await this.#writeToken(token));
     }
-    parts.push(await this.#state.seal(payload));
+    parts.push(await this.state.seal(payload));
     this.#messagesDone++;
     return concatBytes(...parts);
   }
@@ -115,13 +108,13 @@ export class Handshake {
   }
 
   async split(): Promise<Ciphers> {
-    const ciphers = await this.#state.split();
+    const ciphers = await this.state.split();
     const [sending, receiving] = this.#settings.initiator ? ciphers : [ciphers[1], ciphers[0]];
     return { sending, receiving };
   }
 
   destroy(): void {
-    this.#state.destroy();
+    this.state.destroy();
     this.#ephemeralKey?.destroy();
     for (const secret of this.#secrets) secret.fill(0);
   }
@@ -139,7 +132,7 @@ export class Handshake {
   /** A sealed field gains a tag from the moment there is a key. */
   #layout(payloadLength: number): { fields: { token: Token; length: number }[]; total: number } {
     const { staticKem, ephemeralKem, psks } = this.#settings;
-    let tag = this.#state.hasKey ? TAG_BYTES : 0;
+    let tag = this.state.hasKey ? TAG_BYTES : 0;
     const fields = this.#tokens().map((token) => {
       const length = {
         e: ephemeralKem.lengths.publicKey,
@@ -155,8 +148,8 @@ export class Handshake {
   }
 
   async #writeToken(token: Exclude<Token, 'psk'>): Promise<Uint8Array> {
-    const { ephemeralKem, keyPair } = this.#settings;
-    const state = this.#state;
+    const { staticKem, ephemeralKem, keyPair, pinned } = this.#settings;
+    const { state } = this;
     switch (token) {
       case 'e': {
         const { publicKey, secretKey } = ephemeralKem.generateKeyPair();
@@ -173,7 +166,9 @@ export class Handshake {
         return ciphertext;
       }
       case 'skem': {
-        const { ciphertext, sharedSecret } = await this.#encapsulateToPeer();
+        const { ciphertext, sharedSecret } = await (pinned
+          ? staticKem.encapsulateAsync(pinned.key ?? pinned.bytes)
+          : staticKem.encapsulateAsync(present(this.peerStaticKey)).catch(blamePeer));
         this.#secrets.push(sharedSecret);
         const sealed = await state.seal(ciphertext);
         await state.mixKeyAndHash(sharedSecret);
@@ -202,34 +197,28 @@ export class Handshake {
         const decapsulating = staticKem.decapsulateAsync(ciphertext, present(keyPair).secretKey);
         const sharedSecret = await decapsulating.catch(blamePeer);
         this.#secrets.push(sharedSecret);
-        return this.#state.mixKeyAndHash(sharedSecret);
+        return this.state.mixKeyAndHash(sharedSecret);
       }
     }
   }
 
-  #encapsulateToPeer(): Promise<Encapsulation> {
-    const { staticKem, pinned } = this.#settings;
-    if (pinned) return staticKem.encapsulateAsync(pinned.key ?? pinned.bytes);
-    return staticKem.encapsulateAsync(present(this.peerStaticKey)).catch(blamePeer);
-  }
-
   async #mixEphemeralKey(publicKey: Uint8Array): Promise<void> {
-    await this.#state.mixHash(publicKey);
-    if (this.#settings.psks.length > 0) await this.#state.mixKey(publicKey);
+    await this.state.mixHash(publicKey);
+    if (this.#settings.psks.length > 0) await this.state.mixKey(publicKey);
   }
 
   async #mixEphemeralSecret(ciphertext: Uint8Array, sharedSecret: Uint8Array): Promise<void> {
     this.#secrets.push(sharedSecret);
-    await this.#state.mixHash(ciphertext);
-    await this.#state.mixKey(sharedSecret);
+    await this.state.mixHash(ciphertext);
+    await this.state.mixKey(sharedSecret);
   }
 
   #mixPsk(): Promise<void> {
-    return this.#state.mixKeyAndHash(present(this.#settings.psks[this.#psksUsed++]).key);
+    return this.state.mixKeyAndHash(present(this.#settings.psks[this.#psksUsed++]).key);
   }
 
   async #open(sealed: Uint8Array): Promise<Uint8Array> {
-    const plaintext = await this.#state.open(sealed);
+    const plaintext = await this.state.open(sealed);
     if (plaintext) return plaintext;
     throw this.#mismatch('ERR_AUTHENTICATION_FAILED', 'has a wrong tag');
   }

@@ -13,7 +13,7 @@ export class Inbox {
   ending: KemError | 'closed' | undefined;
   readonly #onAsked: () => void;
   readonly #onTaken: () => void;
-  readonly #unread = new Fifo<{ message: Message; cost: number }>();
+  #unread = new Fifo<{ message: Message; cost: number }>();
   #reads: { loop: object; result: Deferred<Result> }[] = [];
   /** The loops that were given a message, and have neither come back nor left. */
   readonly #holders = new Set<object>();
@@ -37,17 +37,14 @@ export class Inbox {
     this.#serve();
   }
 
-  /** The first call decides. */
+  /** The first call decides, except that an abort always ends at once and drops what is unread. */
   end(ending: KemError | 'closed'): void {
     this.ending ??= ending;
-    this.#serve();
-  }
-
-  /** Ends at once, dropping what is unread. */
-  abort(error: KemError): void {
-    this.#unread.clear();
-    this.held = 0;
-    this.ending = error;
+    if (ending !== 'closed' && ending.code === 'ERR_ABORTED') {
+      this.#unread = new Fifo();
+      this.held = 0;
+      this.ending = ending;
+    }
     this.#serve();
   }
 

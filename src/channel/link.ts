@@ -40,7 +40,7 @@ export class Link {
   backlogLimit = 64 << 10;
   onPartOfFrame: ((length: number) => void) | undefined;
   readonly transport: Transport;
-  readonly #frames = new Fifo<Uint8Array>();
+  #frames = new Fifo<Uint8Array>();
   readonly #readable = new Condition();
   readonly #writable = new Condition();
   #backlog = 0;
@@ -56,7 +56,8 @@ export class Link {
       end: (what, { cause, isMarkedFailed = false } = {}) => {
         if (this.ending) return;
         this.isMarkedFailed = isMarkedFailed;
-        this.#end(connectionLost(`The connection ${what}`, cause));
+        const reason = (cause as Error | undefined)?.message;
+        this.#end(connectionLost(`The connection ${what}${reason ? ` (${reason})` : ''}`, cause));
       },
     });
   }
@@ -113,7 +114,7 @@ export class Link {
     this.#hasHungUp = true;
     this.ending = error;
     this.#end(error);
-    this.#frames.clear();
+    this.#frames = new Fifo();
     try {
       this.transport.hangUp(how);
     } catch {

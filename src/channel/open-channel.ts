@@ -24,6 +24,11 @@ function closedError(state: string): KemError {
   return new KemError('ERR_CHANNEL_CLOSED', `Cannot send: the channel is ${state}`);
 }
 
+function overflowError({ maxBufferedBytes }: LocalSettings): KemError {
+  const message = `At most ${maxBufferedBytes} bytes may wait unread (maxBufferedBytes), and the peer sent more. Without flowControl: false it would wait.`;
+  return new KemError('ERR_BUFFER_FULL', message);
+}
+
 /**
  * A channel after its handshake. One loop reads records and the outbox writes them. Whatever either
  * of them or the application changes, `#advance` decides what follows. Timers only ever fail it.
@@ -145,7 +150,9 @@ export class OpenChannel {
       } else {
         const bodyLength = record.length - 1;
         const joined = this.#joiner.add(record);
-        if (joined && !this.#hasRoomFor(joined.length)) await this.#waitForRoom(joined.length);
+        // A burst of frames can outrun a loop that is not slow at all, so the loop gets one turn.
+        if (joined && !this.#hasRoomFor(joined.length)) await nextTask();
+        if (joined && !this.#hasRoomFor(joined.length)) throw overflowError(this.#settings);
         if (this.#isOver) return;
         this.#credits.accept(bodyLength);
         if (joined) this.inbox.add(joined.message, joined.length);
@@ -159,14 +166,6 @@ export class OpenChannel {
     const { held } = this.inbox;
     const { flowControl, maxBufferedBytes } = this.#settings;
     return flowControl || held === 0 || held + holdingCost(length) <= maxBufferedBytes;
-  }
-
-  /** A burst of frames can outrun a loop that is not slow at all, so the loop gets one turn. */
-  async #waitForRoom(length: number): Promise<void> {
-    await nextTask();
-    if (this.#hasRoomFor(length)) return;
-    const message = `At most ${this.#settings.maxBufferedBytes} bytes may wait unread (maxBufferedBytes), and the peer sent more. Without flowControl: false it would wait.`;
-    throw new KemError('ERR_BUFFER_FULL', message);
   }
 
   #onMoved(): void {
@@ -237,8 +236,7 @@ export class OpenChannel {
     this.#credits.stop();
     this.#link.hangUp(error ? 'failed' : 'clean', error ?? closedError('closed'));
     if (error) {
-      if (error.code === 'ERR_ABORTED') this.inbox.abort(error);
-      else this.inbox.end(error);
+      this.inbox.end(error);
       this.#outbox.rejectAll(error);
       this.#done.reject(error);
     } else {

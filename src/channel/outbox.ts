@@ -65,9 +65,8 @@ export class Outbox {
       const message = this.#messages.first;
       if (control) {
         this.#controls.delete(control);
-        await link.sendRecord(
-          control === RecordType.Credit ? credits.report() : newRecord(control),
-        );
+        const record = control === RecordType.Credit ? credits.report() : newRecord(control);
+        await link.sendRecord(record);
       } else if (message && credits.maySend) {
         const record = message.records.pop() as Uint8Array;
         const announcement = credits.spend(record.length - 1 - TAG_BYTES);

@@ -1,5 +1,5 @@
 import type { HashName } from '../base/platform/primitives.js';
-import type { SchemeInfo } from '../core/types.js';
+import type { Kem } from '../core/types.js';
 import type { Pattern } from './types.js';
 
 export type Token = 'e' | 's' | 'ekem' | 'skem' | 'psk';
@@ -26,14 +26,14 @@ export function messagesOf(pattern: Pattern, pskPositions: readonly number[]): T
 }
 
 /** Noise allows letters, digits and `/` in a name, and uses `+` to join two names. */
-function noiseName({ name }: SchemeInfo): string {
+function noiseName({ name }: Kem): string {
   return name.replaceAll('-', '').replaceAll('+', '/');
 }
 
 export interface Suite {
   readonly pattern: Pattern;
-  readonly staticKem: SchemeInfo;
-  readonly ephemeralKem: SchemeInfo;
+  readonly staticKem: Kem;
+  readonly ephemeralKem: Kem;
   readonly hash: HashName;
 }
 

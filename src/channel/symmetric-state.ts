@@ -5,6 +5,7 @@ type Block = Uint8Array;
 
 /** Noise's SymmetricState: the transcript hash `h`, the chaining key `ck` and the cipher. */
 export class SymmetricState {
+  /** The hash of everything so far, and at the end the handshake hash. */
   transcript: Block = new Uint8Array(0);
   readonly #primitives: Primitives;
   readonly #hash: HashName;

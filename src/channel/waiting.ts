@@ -24,19 +24,15 @@ export function defer<Value = void>(): Deferred<Value> {
   return { promise, resolve, reject };
 }
 
-/** Wakes everyone who waits for some state to change. They must look at that state again. */
+/** Wakes the one caller who waits for some state to change, and who must then look at it again. */
 export class Condition {
-  #next: Deferred<void> | undefined;
+  #waiter: Deferred<void> | undefined;
+  readonly notify = (): void => this.#waiter?.resolve();
 
   wait(): Promise<void> {
-    this.#next ??= defer();
-    return this.#next.promise;
+    this.#waiter = defer();
+    return this.#waiter.promise;
   }
-
-  readonly notify = (): void => {
-    this.#next?.resolve();
-    this.#next = undefined;
-  };
 }
 
 export type Timer = ReturnType<typeof setTimeout>;

@@ -19,6 +19,7 @@ class Wire {
   /** The bytes of messages that have arrived, and when some last did. */
   carried = 0;
   lastCarried = 0;
+  lastArrival = 0;
   #packets = [];
   #queued = 0;
   #timer;
@@ -72,6 +73,7 @@ class Wire {
       if (this.#packets[0] === packet && this.#holds === 0) {
         this.#queued -= this.#packets.shift().size;
         if (packet.isData) [this.carried, this.lastCarried] = [this.carried + packet.size, now()];
+        this.lastArrival = now();
         packet.arrive();
       }
       if (this.buffered === 0) for (const drained of this.#drained.splice(0)) drained();

@@ -58,6 +58,7 @@ const FAULTS = {
   'a sender that never waits': ['memory', 238, 'link', '> HIGH_WATER_BYTES', '> Infinity'],
   'pings taken for progress': ['hang', 42, 'open-channel', '#credits.timesMoved', '#recordsHeard'],
   'a drain without a timeout': ['hang', 43, 'open-channel', '  this.#watchClosing();', ''],
+  'silence that is never noticed': ['hang', 0, 'open-channel', 'PERIODS = 3', 'PERIODS = 30'],
   'a part of a record ignored': [
     'needless failure',
     931,

@@ -70,12 +70,12 @@ describe("clatter's transcripts", () => {
         expect(message.length).toBe(step.length);
         expect(createHash('sha256').update(message).digest('hex')).toBe(step.sha256);
         expect(hex(await reader.read(message, payload.length))).toBe(step.payload);
-        expect(parties.map((party) => hex(party.transcript))).toEqual([step.h, step.h]);
+        expect(parties.map((party) => hex(party.state.transcript))).toEqual([step.h, step.h]);
       }
       for (const party of parties) {
         expect(party.isFinished).toBe(true);
         expect(party.protocolName).toBe(vector.protocolName);
-        expect(hex(party.transcript)).toBe(vector.handshakeHash);
+        expect(hex(party.state.transcript)).toBe(vector.handshakeHash);
       }
       const ciphers = await Promise.all(parties.map((party) => party.split()));
       for (const { from, rekey, payload, message } of vector.transport) {

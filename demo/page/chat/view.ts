@@ -94,7 +94,10 @@ export function startChatView(): View {
     if (!channel)
       problem ||= 'This was not sent, because the channel is not open. Your text is kept.';
     showProblem(problem);
-    if (problem) return;
+    if (problem) {
+      byId('chat-length').scrollIntoView({ block: 'nearest' });
+      return;
+    }
     conversation.addOwnMessage(text);
     send(text);
     input.value = '';

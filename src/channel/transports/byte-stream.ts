@@ -1,12 +1,6 @@
 // Frames on a stream of bytes: each follows its length, as two big-endian bytes.
 import type { Timer } from '../waiting.js';
-import {
-  endWithError,
-  type HangUp,
-  receivedBytes,
-  type Transport,
-  type TransportEvents,
-} from './transport.js';
+import { type HangUp, receivedBytes, type Transport, type TransportEvents } from './transport.js';
 
 const HEADER_BYTES = 2;
 /** How long a stream that is done with may take to get its last bytes out, and to end. */
@@ -54,8 +48,7 @@ export class ByteStreamTransport implements Transport {
       close: (error) => {
         this.#isGone = true;
         clearTimeout(this.#linger);
-        if (error) endWithError(events, error);
-        else events.end('closed');
+        events.end(error ? 'failed' : 'closed', { cause: error });
       },
     });
   }

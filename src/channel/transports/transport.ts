@@ -39,10 +39,6 @@ export const HIGH_WATER_BYTES = 1 << 20;
 /** One code for every failure, so that it tells an attacker nothing. Browsers allow 3000 to 4999. */
 export const CLOSE_CODES = { clean: 1000, failed: 4000, dropped: 1006 } as const;
 
-export function endWithError(events: TransportEvents, cause: unknown): void {
-  events.end(`failed (${(cause as Error | undefined)?.message || 'no reason given'})`, { cause });
-}
-
 /** Runs in a transport's event, so it must not throw, even for a buffer that was transferred. */
 export function receivedBytes(data: unknown): Uint8Array | undefined {
   try {

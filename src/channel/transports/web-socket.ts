@@ -3,7 +3,6 @@ import { MAX_FRAME_BYTES } from '../cipher-state.js';
 import type { ChannelSocket } from '../types.js';
 import {
   CLOSE_CODES,
-  endWithError,
   type HangUp,
   HIGH_WATER_BYTES,
   type Transport,
@@ -79,7 +78,7 @@ export class WebSocketTransport implements Transport {
     const handlers = {
       open: events.writable,
       message: ({ data }: SocketEvent) => events.frame(data),
-      error: ({ error }: SocketEvent = {}) => endWithError(events, error),
+      error: ({ error }: SocketEvent = {}) => events.end('failed', { cause: error }),
       close({ code, reason }: SocketEvent = {}) {
         for (const [type, listener] of listeners) socket.removeEventListener(type, listener);
         const isMarkedFailed = code === CLOSE_CODES.failed && reason !== RETRY;

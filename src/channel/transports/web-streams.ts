@@ -13,11 +13,10 @@ export function webStream(streams: ChannelStreams, events: StreamEvents): ByteSt
   const writer = streams.writable.getWriter();
 
   async function read(): Promise<void> {
-    for (;;) {
-      const { done, value } = await reader.read();
-      if (done) return events.end();
-      events.data(value);
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      events.data(next.value);
     }
+    events.end();
   }
 
   /** What the peer sent before it stopped reading must still be delivered. */

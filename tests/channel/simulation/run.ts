@@ -9,8 +9,9 @@ const TEXT = BYTES.toString('base64');
 const KIB = 1024;
 /** A side that waits for its peer to close gives up after this, and closes first. */
 const PATIENCE_MS = 20_000;
-/** The documented waits, with one more check, and a round trip for the news of the last progress. */
-const CLOSING_MS = 10_000 + 2500 + 1000;
+const CLOSE_TIMEOUT_MS = 10_000;
+/** One more check of the timer, and a round trip for the news of the last progress. */
+const CLOSE_SLACK_MS = 2500 + 1000;
 const LONG_RECORD_MS = 20_000;
 
 function contentOf({ size, offset, isText }) {
@@ -62,7 +63,8 @@ class Side {
       ({ code }) => code,
     );
     this.closeEnd = end;
-    this.world.checkWait(name, began, CLOSING_MS);
+    const carried = this.world.net.wires.map((wire) => wire.lastCarried);
+    this.world.checkWait(name, Math.max(began, ...carried), CLOSE_TIMEOUT_MS, CLOSE_SLACK_MS);
     if (end === 'clean') this.checkPeerWasDone(`${name} resolved`);
   }
 
@@ -129,6 +131,12 @@ class Side {
 
   async play() {
     const reading = this.read();
+    const { keepAlive } = this.plan.options;
+    // This is how `toStreams` learns of the end without causing it.
+    const over = this.channel[Symbol.for('lattice-kem.channel.attachStream')](() => false);
+    const checkSilence = () =>
+      this.world.checkWait('keepAlive', this.peer.wire.lastArrival, 3 * keepAlive, keepAlive + 10);
+    if (keepAlive) over.then(checkSilence, checkSilence);
     for (const message of this.plan.sends) {
       if (message.delay) await sleep(message.delay);
       const sending = this.send(message);
@@ -189,12 +197,12 @@ class World {
     }
   }
 
-  /** Checks that a wait ended in time, counting from the last thing that could pass for progress. */
-  checkWait(what, began, limit) {
-    const progress = Math.max(began, this.lastCall, ...this.net.wires.map((it) => it.lastCarried));
+  /** Checks that a wait ended in time, counting from `since` or from a program's last call. */
+  checkWait(what, since, limit, slack) {
+    const progress = Math.max(since, this.lastCall);
     const sentLong = this.sides.some(({ sent }) => sent.some(({ size }) => size > 4096));
     const isHidden = sentLong && ['browser', 'ws'].includes(this.schedule.kind);
-    const most = isHidden ? limit + LONG_RECORD_MS - 10_000 : limit;
+    const most = (isHidden ? LONG_RECORD_MS : limit) + slack;
     this.check(now() - progress <= most, 'hang', `${what} waited ${now() - progress} ms`);
   }
 
