@@ -5,8 +5,9 @@ import { KEM_MLKEM768_X25519 } from '@panva/hpke-noble';
 import * as hpke from 'hpke';
 import { deriveKeyPair } from 'lattice-kem/hpke';
 import { loadKem } from 'lattice-kem/hybrid';
+import { subtle, supports } from 'lattice-kem/webcrypto';
 import * as mls from 'ts-mls';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { exportedBy } from '../support/examples.js';
 import { seededBytes } from '../support/random.js';
 
@@ -37,6 +38,22 @@ test('hpke derives the same keys on our KEM, and its messages pass both ways', a
     expect(await recipient.Open(key, sent.encapsulatedSecret, sent.ciphertext)).toEqual(MESSAGE);
   }
   await expect(serialized(ours, await ours.GenerateKeyPair(false))).rejects.toThrow(/extractable/);
+});
+
+test('hpke runs its own post-quantum KEMs once lattice-kem/webcrypto is installed', async () => {
+  Object.defineProperty(crypto, 'subtle', { value: subtle, configurable: true });
+  SubtleCrypto.supports = supports;
+  onTestFinished(() => {
+    delete crypto.subtle;
+    delete SubtleCrypto.supports;
+  });
+  const [ours, theirs] = [hpke.KEM_MLKEM768_X25519, KEM_MLKEM768_X25519].map(
+    (kem) => new hpke.CipherSuite(kem, hpke.KDF_HKDF_SHA256, hpke.AEAD_AES_256_GCM),
+  );
+  const pair = await ours.GenerateKeyPair();
+  const key = await theirs.DeserializePublicKey(await ours.SerializePublicKey(pair.publicKey));
+  const { encapsulatedSecret, ciphertext } = await theirs.Seal(key, MESSAGE);
+  expect(await ours.Open(pair, encapsulatedSecret, ciphertext)).toEqual(MESSAGE);
 });
 
 test('@hpke/core derives the same keys on our KEM, and its messages pass both ways', async () => {

@@ -32,7 +32,9 @@ describe.each([
     const report = fullReport('wasm-simd');
     expect(await outputOf(site)).toEqual({ page: report, worker: report });
     expect(site.requested).toContain('/node_modules/lattice-kem/dist/wasm/ml-kem.simd.js');
-    expect(site.requested.filter((path) => /scalar|dist\/node|prebuilds/.test(path))).toEqual([]);
+    // Only lattice-kem/noble, which cannot wait for a download, fetches its modules without SIMD.
+    const others = site.requested.filter((path) => !/\/(ml-kem|hybrid|nist-hybrid)\./.test(path));
+    expect(others.filter((path) => /scalar|dist\/node|prebuilds/.test(path))).toEqual([]);
   });
 
   test.runIf(present)('names the cure when the policy blocks WebAssembly', async () => {
