@@ -118,6 +118,8 @@ export function fullReport(backend: string) {
     keyFiles,
     hpke,
     agreedAsync: 71,
+    age: ['0,1,2', '0,1,2'],
+    ageStreams: [true, '255,0,1'],
     noble: secrets['ML-KEM-768'],
     webCrypto: [true, '0,1,2'],
     tls: `${backend}`.startsWith('native') ? 'lattice-kem.node' : 'ERR_BACKEND_UNAVAILABLE',

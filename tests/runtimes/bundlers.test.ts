@@ -63,8 +63,8 @@ describe('webpack', () => {
   }
 
   test('builds a site', async () => {
-    // This page imports five families at once, each with its module, which passes the usual 244 KiB.
-    const performance = { maxAssetSize: 320_000, maxEntrypointSize: 320_000 };
+    // This page imports nearly every entry at once, which passes webpack's usual limit of 244 KiB.
+    const performance = { maxAssetSize: 480_000, maxEntrypointSize: 480_000 };
     await bundle({ entry: './page.mjs', output: { path: project.path('webpack') }, performance });
     project.write('webpack/index.html', project.read('index.html').replace('page.mjs', 'main.js'));
     await expectWorkingSite('webpack');

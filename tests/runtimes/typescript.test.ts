@@ -28,6 +28,7 @@ test("the declarations merge with the DOM's, Node's and esnext's", async () => {
     export async function withPlatformTypes(kem: Kem, signal: AbortSignal) {
       using key = kem.generateKeyPair().secretKey;
       await crypto.subtle.digest('SHA-256', key.export());
+      await new Response(new Blob([]).stream().pipeThrough(encryptStream('age1pq1'))).blob();
       await connect(new WebSocket('ws://127.0.0.1'), { pattern: 'pqNN', kem, signal });
     }`,
   );
