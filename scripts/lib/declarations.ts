@@ -12,6 +12,7 @@ const GLOBALS = {
   '[Symbol.dispose]': 'interface SymbolConstructor { readonly dispose: unique symbol }',
   AbortSignal: 'interface AbortSignal {}',
   'ReadableStream<': 'interface ReadableStream<R = any> {}',
+  'TransformStream<': 'interface TransformStream<I = any, O = any> {}',
   'WritableStream<': 'interface WritableStream<W = any> {}',
 };
 

@@ -1,7 +1,7 @@
 // A file's random key: sealed in a stanza for each recipient, and the source of its other keys.
 import type { Part } from '../backends/hash.js';
 import type { Host } from '../backends/host.js';
-import { concatBytes } from '../base/bytes.js';
+import { asciiBytes, concatBytes } from '../base/bytes.js';
 import { KemError, quote } from '../base/errors.js';
 import { TAG_BYTES } from '../base/platform/primitives.js';
 import type { OwnedBytes } from '../base/types.js';
@@ -34,7 +34,10 @@ const BODY_BYTES = FILE_KEY_BYTES + TAG_BYTES;
 const X25519_BYTES = 32;
 const HYBRID = 'mlkem768x25519';
 const CLASSICAL = 'X25519';
-const SUITE = { aead: 'ChaCha20-Poly1305', info: 'age-encryption.org/mlkem768x25519' } as const;
+const SUITE = {
+  aead: 'ChaCha20-Poly1305',
+  info: /* @__PURE__ */ asciiBytes('age-encryption.org/mlkem768x25519'),
+} as const;
 /** This many stanzas are tried together. More would be wasted once one has opened. */
 const TRIES = 16;
 
