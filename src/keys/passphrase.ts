@@ -13,7 +13,10 @@ import { type KeyInput, scan } from './scan.js';
 import { mismatch, ofKind } from './select.js';
 import { writeSecretKey } from './write.js';
 
-/** Holds copies, so that the input may change while the passphrase is stretched. */
+/**
+ * Holds copies, so that the input may change while the passphrase is stretched.
+ * @internal Its types are the DOM's, which must stay out of the declarations.
+ */
 type Locked = ReturnType<typeof readLockedPkcs8 | typeof readLockedJwk>;
 
 function checkPassphrase(passphrase: unknown): void {
@@ -50,7 +53,7 @@ export async function encryptSecretKey(
   }
 }
 
-/** `scheme` is for a message. */
+/** @internal `scheme` is for a message. */
 export function findLocked(input: KeyInput, scheme: string): Locked {
   return withScratch((scratch) => {
     const found = scan(input, scratch);
@@ -73,6 +76,7 @@ export function findLocked(input: KeyInput, scheme: string): Locked {
 /**
  * Gives the key file inside, for the caller to wipe. We write under the composed spelling of a
  * passphrase, but other tools, and version 0.1, use whichever was typed.
+ * @internal
  */
 export async function unlock(locked: Locked, passphrase: string): Promise<Uint8Array> {
   const spellings = [passphrase.normalize('NFC'), passphrase, passphrase.normalize('NFD')];
