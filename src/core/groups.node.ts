@@ -1,6 +1,6 @@
 // In the addon, calls that wait for the same kernel and operation run as batches: a small one on the
 // calling thread, and any more on the thread pool.
-import type { Batches } from '../backends/host.js';
+import { allocating, type Batches } from '../backends/host.js';
 import { KemError } from '../base/errors.js';
 import { type Job, layOutBatch } from './batch.js';
 import { runLater as runAlone } from './groups.js';
@@ -109,7 +109,7 @@ function serve(line: Line): void {
     feedPool();
   } else {
     runHere(line, take(line, line.batchSize));
-    if (waiting(line)) void enqueue(() => serve(line));
+    if (waiting(line)) enqueue(() => serve(line));
   }
 }
 
@@ -120,6 +120,25 @@ export function runLater<Result>(kernel: Kernel, call: Call<Result>): Promise<Re
   const line = lineFor(kernel, batches, call[0]);
   return new Promise((resolve, reject) => {
     line.jobs.push({ call, resolve, reject });
-    if (waiting(line) === 1) void enqueue(() => serve(line));
+    if (waiting(line) === 1) enqueue(() => serve(line));
   });
+}
+
+const SLAB_BYTES = 1 << 16;
+let slab = new ArrayBuffer(0);
+let slabUsed = 0;
+
+/**
+ * A copy of public bytes, for a call that will wait. Copies share a buffer, which no caller sees,
+ * since a buffer for each would cost a quarter as much as an ML-KEM decapsulation.
+ */
+export function copyForLater(bytes: Uint8Array): Uint8Array {
+  if (slabUsed + bytes.length > slab.byteLength) {
+    slab = allocating(() => new ArrayBuffer(Math.max(SLAB_BYTES, bytes.length)));
+    slabUsed = 0;
+  }
+  const copy = new Uint8Array(slab, slabUsed, bytes.length);
+  slabUsed += bytes.length;
+  copy.set(bytes);
+  return copy;
 }

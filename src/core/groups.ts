@@ -5,5 +5,18 @@ import { enqueue } from './queue.js';
 
 /** As `run`, when the call's turn comes. Its inputs must not change until then. */
 export function runLater<Result>(kernel: Kernel, call: Call<Result>): Promise<Result> {
-  return enqueue(() => run(kernel, call));
+  return new Promise((resolve, reject) => {
+    enqueue(() => {
+      try {
+        resolve(run(kernel, call));
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+}
+
+/** A copy of public bytes, for a call that will wait. */
+export function copyForLater(bytes: Uint8Array): Uint8Array {
+  return bytes.slice();
 }

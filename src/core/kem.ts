@@ -2,6 +2,7 @@ import { booleanOption, checkOptions } from '../base/arguments.js';
 import { requireBytes } from '../base/bytes.js';
 import { KemError, wrongType } from '../base/errors.js';
 import type { Engine, Table } from './engine.js';
+import { copyForLater } from './groups.js';
 import {
   createPublicKey,
   createSecretKey,
@@ -221,7 +222,7 @@ export function createKem(traits: KemTraits, engine: Engine, recycle?: Recycler)
       try {
         return await (state
           ? engine.encapsulateAsync(state.prepared, coins, true, tableOf(state))
-          : engine.encapsulateAsync(checkPublicKey(publicKey).slice(), coins));
+          : engine.encapsulateAsync(copyForLater(checkPublicKey(publicKey)), coins));
       } finally {
         coins.fill(0);
       }
@@ -229,7 +230,7 @@ export function createKem(traits: KemTraits, engine: Engine, recycle?: Recycler)
 
     async decapsulateAsync(ciphertext, secretKey) {
       const state = secretState(secretKey, 'second');
-      const bytes = checkCiphertext(ciphertext).slice();
+      const bytes = copyForLater(checkCiphertext(ciphertext));
       const sharedSecret = engine.decapsulateAsync(bytes, livePrepared(state), tableOf(state));
       state.waiting++;
       if (!reusable) destroySecret(state);

@@ -5,30 +5,38 @@ import { nextTurn } from './turn.js';
 /** Node may run two slices between timers, one after I/O and one at the end of its turn. */
 const SLICE_MS = 3;
 
-let last: Promise<unknown> | undefined;
+let queued: (() => void)[] = [];
+let draining = false;
 /** Pending from the start of a slice until the event loop has turned. */
 let turn: Promise<void> | undefined;
 let deadline = 0;
-
-const ignore = (): void => {};
 
 function endSlice(): void {
   deadline = -1;
 }
 
-function waitForSlice(): Promise<void> | undefined {
-  const now = performance.now();
-  if (turn) return now > deadline ? turn.then(waitForSlice) : undefined;
-  deadline = now + SLICE_MS;
-  turn = nextTurn(endSlice).then(() => {
-    turn = undefined;
-  });
-  return undefined;
+/** It pauses before each piece of work, so what callers do with their results counts as time too. */
+async function drain(): Promise<void> {
+  draining = true;
+  for (let round = queued; round.length; round = queued) {
+    queued = [];
+    for (const work of round) {
+      await 0;
+      if (performance.now() > deadline) await turn;
+      if (!turn) {
+        deadline = performance.now() + SLICE_MS;
+        turn = nextTurn(endSlice).then(() => {
+          turn = undefined;
+        });
+      }
+      work();
+    }
+  }
+  draining = false;
 }
 
-/** Runs `work` after all that was queued before it. */
-export function enqueue<Result>(work: () => Result): Promise<Result> {
-  const result = Promise.resolve(last).then(waitForSlice).then(work);
-  last = result.then(ignore, ignore);
-  return result;
+/** Runs `work`, which must not throw, after all that was queued before it. */
+export function enqueue(work: () => void): void {
+  queued.push(work);
+  if (!draining) void drain();
 }

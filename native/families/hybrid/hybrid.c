@@ -3,7 +3,7 @@
 #include "families/ml-kem/ml_kem.h"
 #include "families/pair/hashed_pair.h"
 
-/* X25519MLKEM768 (draft-ietf-tls-ecdhe-mlkem) leaves all hashing to TLS. */
+/* X25519MLKEM768 (RFC 10024) leaves all hashing to TLS. */
 static void set_up_x25519_ml_kem(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
   pair_setup(scheme, sizes, &ml_kem_construction, parameters, &x25519_construction, NULL);
 }
