@@ -32,8 +32,12 @@ const SHRINK_FLAGS = [
   ...['bulk-memory', 'mutable-globals', 'sign-ext'].map((feature) => `--enable-${feature}`),
 ];
 
+/** HPKE hashes through its own module, and the generic hybrid through that of X25519. */
+const HASHING_MODULES = ['hpke', 'hybrid'];
+
 export function moduleSources(family: string): string[] {
-  return linkedSources(['wasm/binding.c', ...moduleRoots(family)]);
+  const hashing = HASHING_MODULES.includes(family) ? ['wasm/hash.c'] : [];
+  return linkedSources(['wasm/binding.c', ...hashing, ...moduleRoots(family)]);
 }
 
 export function modulePath(family: string, variant: WasmVariant, folder = 'wasm'): string {

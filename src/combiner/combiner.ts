@@ -2,8 +2,9 @@
 // hashing; this file only moves bytes between them, and wipes its copies.
 import { hash } from '../backends/hash.js';
 import { concatBytes } from '../base/bytes.js';
+import { KemError } from '../base/errors.js';
 import type { OwnedBytes } from '../base/types.js';
-import { type Engine, type Generated, Refusal, type Table } from '../core/engine.js';
+import type { Engine, Generated, Table } from '../core/engine.js';
 import type { KemInternals } from '../core/kem.js';
 import type { Encapsulation } from '../core/types.js';
 
@@ -48,8 +49,8 @@ export function combinerEngine(
 
   /** Puts the hybrid's name on a half's refusal. */
   function renamed(error: unknown): unknown {
-    const { code, problem } = error as Partial<Refusal>;
-    return code && problem ? new Refusal(code, name, problem) : error;
+    if (!(error instanceof KemError && error.code.startsWith('ERR_INVALID'))) return error;
+    return new KemError(error.code, name + error.message.slice(error.message.lastIndexOf(': ')));
   }
 
   const combine = (secrets: Uint8Array[], ciphertext: Uint8Array, key: Uint8Array): OwnedBytes =>

@@ -1,5 +1,4 @@
 import type { Host } from '../backends/host.js';
-import { KemError, type KemErrorCode } from '../base/errors.js';
 import type { OwnedBytes } from '../base/types.js';
 import type { Encapsulation } from './types.js';
 
@@ -36,14 +35,4 @@ export interface Engine {
   decapsulateAsync(...inputs: Parameters<Engine['decapsulate']>): Promise<OwnedBytes>;
   /** Wipes a prepared secret key that will not be used again. */
   discard(preparedSecret: Uint8Array): void;
-}
-
-/** An engine's refusal of an input. `problem` stands apart, for a hybrid to put its own name to. */
-export class Refusal extends KemError {
-  readonly problem: string;
-
-  constructor(code: KemErrorCode, scheme: string, problem: string) {
-    super(code, `${scheme}: ${problem}`);
-    this.problem = problem;
-  }
 }

@@ -1,7 +1,7 @@
 // One scheme's C code on one host. The enum, the refusals and the layout here mirror native/api/.
 import type { Addressable, Host } from '../backends/host.js';
+import { KemError } from '../base/errors.js';
 import type { OwnedBytes } from '../base/types.js';
-import { Refusal } from './engine.js';
 import type { SchemeDefinition } from './scheme.js';
 
 export enum Operation {
@@ -20,21 +20,17 @@ export enum Operation {
   Count,
 }
 
-const UNREDUCED = 'must have every coefficient below the modulus, got a larger one';
-const SMALL_ORDER = 'must hold an X25519 point of large order, got one of small order';
-const OFF_CURVE = 'must hold an uncompressed point on the curve, got other bytes';
-
 /** What each `kem_status` after `KEM_OK` refuses, and why. */
 const REFUSALS = [
-  ['publicKey', UNREDUCED],
-  ['secretKey', UNREDUCED],
-  ['secretKey', 'must hold the hash of its public key, got another'],
-  ['publicKey', SMALL_ORDER],
-  ['ciphertext', SMALL_ORDER],
-  ['publicKey', OFF_CURVE],
-  ['ciphertext', OFF_CURVE],
-  ['coins', 'must hold a scalar of the curve, got none'],
-] as const;
+  'publicKey must have every coefficient below the modulus, got a larger one',
+  'secretKey must have every coefficient below the modulus, got a larger one',
+  'secretKey must hold the hash of its public key, got another',
+  'publicKey must hold an X25519 point of large order, got one of small order',
+  'ciphertext must hold an X25519 point of large order, got one of small order',
+  'publicKey must hold an uncompressed point on the curve, got other bytes',
+  'ciphertext must hold an uncompressed point on the curve, got other bytes',
+  'coins must hold a scalar of the curve, got none',
+];
 
 export const PARAMETER_WORDS = 32;
 const WORDS_PER_LAYOUT = 8;
@@ -90,10 +86,10 @@ export function setUp(host: Host, { name, construction, parameters }: KernelRow)
   });
 }
 
-export function refusal({ name }: Kernel, status: number): Refusal {
-  const [argument, problem] = REFUSALS[status - 1] as (typeof REFUSALS)[number];
-  const code = argument === 'ciphertext' ? 'ERR_INVALID_CIPHERTEXT' : 'ERR_INVALID_KEY';
-  return new Refusal(code, name, `${argument} ${problem}`);
+export function refusal({ name }: Kernel, status: number): KemError {
+  const problem = REFUSALS[status - 1] as string;
+  const code = problem.startsWith('ciphertext') ? 'ERR_INVALID_CIPHERTEXT' : 'ERR_INVALID_KEY';
+  return new KemError(code, `${name}: ${problem}`);
 }
 
 /** Copies the inputs in, so that no kernel reads memory that a caller could change, and calls. */

@@ -1,4 +1,4 @@
-import { describeType, KemError, quote } from '../base/errors.js';
+import { KemError, quote, wrongType } from '../base/errors.js';
 
 interface Named {
   readonly name: string;
@@ -36,12 +36,7 @@ export function findScheme<Scheme extends Named>(
   known: readonly Scheme[],
   entry?: string,
 ): Scheme {
-  if (typeof name !== 'string') {
-    throw new KemError(
-      'ERR_INVALID_TYPE',
-      `The scheme name must be a string, got ${describeType(name)}`,
-    );
-  }
+  if (typeof name !== 'string') throw wrongType('The scheme name', 'a string', name);
   const wanted = name.toLowerCase();
   const scheme = known.find((candidate) =>
     namesOf(candidate).some((own) => own.toLowerCase() === wanted),

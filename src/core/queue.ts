@@ -15,6 +15,10 @@ function endSlice(): void {
   deadline = -1;
 }
 
+function endTurn(): void {
+  turn = undefined;
+}
+
 /** It pauses before each piece of work, so what callers do with their results counts as time too. */
 async function drain(): Promise<void> {
   draining = true;
@@ -25,9 +29,8 @@ async function drain(): Promise<void> {
       if (performance.now() > deadline) await turn;
       if (!turn) {
         deadline = performance.now() + SLICE_MS;
-        turn = nextTurn(endSlice).then(() => {
-          turn = undefined;
-        });
+        // A test environment may lack the means to wait for a turn, and then nothing waits.
+        turn = nextTurn(endSlice).then(endTurn, endTurn);
       }
       work();
     }
