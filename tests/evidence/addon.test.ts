@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { TARGET_NAMES, TARGETS } from '../../scripts/lib/addon-targets.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { Operation } from '../../src/core/kernel.js';
+import { batchExperiments, inBatches } from './support/batches.js';
 import { describeBuild, isEmulated, usesAvx512 } from './support/builds.js';
 import { experiments, shortened } from './support/experiments.js';
 import { hashExperiments } from './support/hashes.js';
@@ -18,7 +19,11 @@ const known = new Map();
 
 function experimentsOn(list) {
   for (const subject of list) if (!known.has(subject)) known.set(subject, experiments(subject));
-  return [...list.flatMap((subject) => known.get(subject)), ...hashExperiments('hpke')];
+  return [
+    ...list.flatMap((subject) => known.get(subject)),
+    ...batchExperiments(),
+    ...hashExperiments('hpke'),
+  ];
 }
 
 /** The planted faults among some experiments' labels. */
@@ -44,6 +49,21 @@ function checkTraces(images, build) {
 
   test('every secret gives the same branches and addresses', () => {
     expect(leaks(replayed)).toEqual([]);
+  });
+
+  test('a batch runs the same instructions whether or not its points have small order', () => {
+    const label = /^X-Wing, decapsulation of (valid|0s).*batch of 8$/;
+    const both = replayed.filter((one) => label.test(one.label));
+    expect(both.map(({ calls }) => calls[0].status > 0)).toEqual([false, true]);
+    const [good, bad] = both.map(({ observations: [seen] }) => [seen.branch, seen.address]);
+    expect(bad).toEqual(good);
+  });
+
+  test('a planted branch in a batch is caught', async () => {
+    const found = leaks(
+      await traced(images.planted, inBatches(await plantedExperiments('branch'), 3)),
+    );
+    expect(found.map(({ kind }) => kind)).toContain('branch');
   });
 
   test('every function of the kernels is reached', () => {
@@ -133,7 +153,9 @@ function checkResidue(images, build, title) {
 
   test('no call goes deeper than the wipe', () => {
     const uses = list.map((subject) => {
-      const seen = replayed.flatMap((one) => (one.subject === subject ? one.observations[0] : []));
+      const seen = replayed.flatMap((one) =>
+        one.subject === subject && !one.batch ? one.observations[0] : [],
+      );
       return { subject, used: Math.max(...seen.map(({ depth }) => depth)), bound: seen[0].bound };
     });
     reportStackUse(title, uses);
@@ -158,6 +180,15 @@ function checkResidue(images, build, title) {
     const seen = await planted('deep stack');
     expect(tooDeep(seen)).toContain('deep stack, key generation');
     expect(varying(seen, 'stack')).toContain('deep stack, key generation');
+  });
+
+  test('a planted batch that goes too deep fails both too', async () => {
+    const seen = await painted(
+      images.planted,
+      inBatches(await plantedExperiments('deep stack'), 2),
+    );
+    expect(tooDeep(seen)).toContain('deep stack, encapsulation to a key, in a batch of 2');
+    expect(varying(seen, 'stack')).toContain('deep stack, encapsulation to a key, in a batch of 2');
   });
 
   test('a call that fills all registers leaves none set, unless the wipe is cut out', async () => {

@@ -42,6 +42,21 @@ async function callEverything(kem, after) {
   await after('decapsulate zeros', () => kem.decapsulate(ciphertext.fill(0), keys[2]));
 }
 
+/** Three calls make a batch on this thread, and forty go to the pool where there is one. */
+async function callTogether(kem, after) {
+  const { publicKey, secretKey } = await after('generate', () => kem.generateKeyPair());
+  for (const length of [1, 3, 40]) {
+    const all = (call) => Promise.all(Array.from({ length }, (_, index) => call(index)));
+    const made = await after(`encapsulate ${length}`, () =>
+      all(() => kem.encapsulateAsync(publicKey)),
+    );
+    made[0].ciphertext.fill(0);
+    const decapsulate = (index) =>
+      kem.decapsulateAsync(made[index].ciphertext, secretKey).catch(String);
+    await after(`decapsulate ${length}`, () => all(decapsulate));
+  }
+}
+
 async function sealAndOpen(kem, suite, after) {
   const { publicKey, secretKey } = await after('derive', () => deriveKeyPair(kem, randomBytes(32)));
   const options = { ...suite, psk: { key: randomBytes(32), id: 'id' } };
@@ -90,6 +105,11 @@ describe.each(['native-avx2', 'wasm-simd', 'wasm'])('kernel memory on %s', (back
       expect(await residueOf(await loadKem(name, { backend, allowInsecure: true }))).toEqual([]);
     },
   );
+
+  test('is the same after calls that waited together', async () => {
+    const kem = await loadKem('X-Wing', { backend });
+    expect(await stepsWithResidue((after) => callTogether(kem, after))).toEqual([]);
+  });
 
   test.each(['HKDF-SHA256', 'HKDF-SHA384', 'HKDF-SHA512', 'SHAKE128', 'SHAKE256'])(
     'is the same after HPKE with %s and ChaCha20-Poly1305',

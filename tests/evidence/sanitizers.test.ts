@@ -4,6 +4,7 @@ import { kernelSources } from '../../scripts/lib/addon.js';
 import { TARGETS } from '../../scripts/lib/addon-targets.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { run } from '../../scripts/lib/process.js';
+import { batchExperiments } from './support/batches.js';
 import { describeBuild } from './support/builds.js';
 import { experiments, shortened } from './support/experiments.js';
 import { buildFuzzer } from './support/fuzzer.js';
@@ -32,6 +33,10 @@ for (const vectors of ['portable', ...TARGETS['linux-x64'].builds]) {
         );
       },
     );
+
+    test('batches run clean, and agree with single calls in WebAssembly', async () => {
+      expect(disagreeing(await replay(real, batchExperiments()))).toEqual([]);
+    });
 
     test('the hashes and ciphers run clean, and agree with WebAssembly', async () => {
       expect(disagreeing(await replay(real, hashExperiments('hpke')))).toEqual([]);

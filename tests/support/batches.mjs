@@ -10,7 +10,7 @@ os.availableParallelism = () => Number(process.env.CORES ?? 4);
 const seen = { calls: [], inFlight: 0, mostInFlight: 0, scratch: new Set() };
 const { dlopen } = process;
 process.dlopen = (module, path) => {
-  dlopen(module, path);
+  dlopen(module, process.env.ADDON ?? path);
   const [build] = Object.values(module.exports);
   for (const name of ['runBatch', 'startBatch']) {
     const real = build[name];
@@ -18,6 +18,7 @@ process.dlopen = (module, path) => {
       seen.calls.push(`${name} ${count}`);
       seen.scratch.add(regions[1]);
       const done = real(regions, operation, count);
+      if (done) seen.onStart?.(regions[1]);
       if (done) seen.mostInFlight = Math.max(seen.mostInFlight, ++seen.inFlight);
       return done?.finally(() => seen.inFlight--);
     };
@@ -61,6 +62,26 @@ const scenarios = {
       leftOver: scratch.filter((bytes) => bytes.some(Boolean)).length,
       wrong: results.filter((right) => !right).length,
     };
+  },
+
+  /** Calls of every kind on the pool, while this thread uses the same context and table. */
+  async sharing() {
+    const kem = await loadKem('X-Wing');
+    const { publicKey, secretKey } = kem.generateKeyPair();
+    const keys = [publicKey, kem.importPublicKey(publicKey, { precompute: true })];
+    async function exchange(_, index) {
+      const { ciphertext, sharedSecret } = await kem.encapsulateAsync(keys[index % 2]);
+      if (index % 16 === 1) kem.encapsulate(keys[1]);
+      return Buffer.from(sharedSecret).equals(await kem.decapsulateAsync(ciphertext, secretKey));
+    }
+    const results = await Promise.all(Array.from({ length: 96 }, exchange));
+    return { mostInFlight: seen.mostInFlight, wrong: results.filter((right) => !right).length };
+  },
+
+  /** A planted fault. It spares the start of the memory, which holds the task and its jobs. */
+  async earlyWipe() {
+    seen.onStart = (scratch) => scratch.fill(0, 4096);
+    return (await Promise.allSettled((await prepare('X-Wing')).many(48))).length;
   },
 
   async memory() {

@@ -17,9 +17,10 @@ size_t bare_x25519_run_group(const void *table, kem_job_kind kind, kem_job *jobs
     }
   }
   x25519_run(products, decapsulates ? count : 2 * count);
+  /* A refusal is public, but without a branch it cannot show in the time that other jobs take. */
   const kem_status refusal = decapsulates ? KEM_CIPHERTEXT_SMALL_ORDER : KEM_PUBLIC_KEY_SMALL_ORDER;
   for (size_t i = 0; i < count; i++) {
-    jobs[i].status = products[i].is_zero ? refusal : KEM_OK;
+    jobs[i].status = refusal & opaque(0u - products[i].is_zero); /* KEM_OK is 0 */
   }
   return X25519_GROUP_STACK_BYTES + sizeof products;
 }

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
   kem_operation operation;
   hash_request hash;
+  uint32_t batch; /* 0, or the size of a batch in which this call is the last job */
   uint32_t input_bytes[2], output_bytes[2];
   const uint8_t *input[2];
   uint8_t *output[2];

@@ -15,6 +15,8 @@ IMAGE_ABI size_t image_kem_context_bytes(uint32_t construction);
 IMAGE_ABI void image_kem_setup(kem_context *context, uint32_t construction);
 IMAGE_ABI kem_status image_kem_run(const kem_context *context, uint8_t *io, kem_operation operation,
                                    void *table);
+IMAGE_ABI void image_kem_run_batch(const kem_context *context, kem_operation operation,
+                                   kem_job *jobs, size_t count);
 IMAGE_ABI void image_kem_hash(uint8_t *io, kem_hash_name name, size_t input_length,
                               size_t output_length);
 
@@ -28,6 +30,11 @@ void kem_setup(kem_context *context, uint32_t construction) {
 
 kem_status kem_run(const kem_context *context, uint8_t *io, kem_operation operation, void *table) {
   return image_kem_run(context, io, operation, table);
+}
+
+void kem_run_batch(const kem_context *context, kem_operation operation, kem_job *jobs,
+                   size_t count) {
+  image_kem_run_batch(context, operation, jobs, count);
 }
 
 void kem_hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {

@@ -10,6 +10,8 @@
 #define STACK_BYTES (1 << 20)
 /* How far below the declared bound the paint goes. */
 #define MARGIN_BYTES 16384
+/* How much further it goes for a batch. */
+#define BATCH_BYTES (1 << 18)
 /* Some frames are aligned further than the ABI's stack, so padding depends on the caller. */
 #define ABI_ALIGNMENT 16
 #ifdef __x86_64__
@@ -72,25 +74,35 @@ static uint64_t hash_stack(uint64_t hash, const uint8_t *bottom) {
   return hash;
 }
 
-/* No branch depends on a secret, so one call shows the depth of all in its experiment. */
-static void report_depth(uint8_t *bottom) {
+/* How deep a call goes if the scheme declares so much stack. */
+static uint32_t depth_with(uint8_t *bottom, uint32_t declared) {
   uint32_t *wiped = &job.kem.context->sizes.stack;
-  const uint32_t bound = *wiped;
+  const uint32_t before = *wiped;
   uint32_t deepest = 0;
-  *wiped = 0;
+  *wiped = declared;
   for (size_t shift = 0; shift < FRAME_ALIGNMENT; shift += ABI_ALIGNMENT) {
     run_painted(bottom, shift);
     uint32_t depth = depth_reached(bottom);
     deepest = depth > deepest ? depth : deepest;
   }
-  *wiped = bound;
-  report("depth", deepest);
-  report("bound", bound);
+  *wiped = before;
+  return deepest;
+}
+
+/*
+ * No branch depends on a secret, so one call shows the depth of all in its experiment. A batch adds
+ * to the declared bound, and shows how much once its wipe is made to go deeper than all else.
+ */
+static void report_depth(uint8_t *bottom) {
+  const uint32_t declared = job.kem.context->sizes.stack, more = BATCH_BYTES / 2;
+  report("depth", depth_with(bottom, 0));
+  report("bound", job.call->batch ? depth_with(bottom, declared + more) - more : declared);
 }
 
 kem_status observe(kem_instance kem, const kem_call *call, bool is_first) {
   /* `kem_hash` keeps its bound to itself, so only what it leaves can be checked. */
-  const uint32_t bound = call->operation == HASH_OPERATION ? 0 : kem.context->sizes.stack;
+  uint32_t bound = call->operation == HASH_OPERATION ? 0 : kem.context->sizes.stack;
+  bound += call->batch ? BATCH_BYTES : 0;
   require(bound + MARGIN_BYTES <= STACK_BYTES, "a stack bound that fits the harness");
   uint8_t *bottom = stack + (STACK_BYTES - MARGIN_BYTES - bound) / 8 * 8;
   job.kem = kem;

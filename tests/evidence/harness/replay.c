@@ -5,7 +5,7 @@
 typedef struct {
   scheme_row row;
   hash_request hash;
-  uint32_t operation, status, is_first, table_key_bytes, input_bytes[2], output_bytes[2];
+  uint32_t batch, operation, status, is_first, table_key_bytes, input_bytes[2], output_bytes[2];
 } record;
 
 uint8_t io[MAX_ARGUMENT_BYTES] ALIGNED;
@@ -57,7 +57,7 @@ static void replay(FILE *file, kem_instance kem, const record *next) {
   if (next->table_key_bytes) {
     precompute(file, kem, next->table_key_bytes);
   }
-  kem_call call = {.operation = next->operation, .hash = next->hash};
+  kem_call call = {.operation = next->operation, .hash = next->hash, .batch = next->batch};
   for (size_t i = 0; i < 2; i++) {
     call.input[i] = read_exactly(file, inputs[i], next->input_bytes[i]);
     call.input_bytes[i] = next->input_bytes[i];

@@ -24,6 +24,8 @@ export interface Experiment {
   readonly label: string;
   readonly operation: Operation;
   readonly calls: readonly Call[];
+  /** If set, each call is the last job in a batch of this size. */
+  readonly batch?: number;
 }
 
 type Arguments = readonly [publicKey: Uint8Array, first: Uint8Array, second?: Uint8Array];

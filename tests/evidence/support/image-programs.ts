@@ -14,7 +14,7 @@ import { compileHarness, link, type Toolchain, tool } from './programs.js';
 
 export type Observer = 'trace' | 'taint' | 'stack';
 
-const ENTRY_POINTS = ['kem_context_bytes', 'kem_setup', 'kem_run', 'kem_hash'];
+const ENTRY_POINTS = ['kem_context_bytes', 'kem_setup', 'kem_run', 'kem_run_batch', 'kem_hash'];
 
 function addressesOf({ functions }: Image, name: string): number[] {
   return functions

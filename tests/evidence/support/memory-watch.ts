@@ -53,7 +53,14 @@ export function watchKernelMemory(): MemoryWatch {
         if (operation > Operation.Precompute) noteTable(args, linear);
         return kernels[name]?.(...args);
       };
-    return { ...kernels, run: wrap('run'), hash: wrap('hash') };
+    const wrapBatch =
+      (name: string) =>
+      (...args: unknown[]): unknown => {
+        used.add((args[0] as [Uint8Array, Uint8Array])[1].buffer);
+        return kernels[name]?.(...args);
+      };
+    const batches = { runBatch: wrapBatch('runBatch'), startBatch: wrapBatch('startBatch') };
+    return { ...kernels, run: wrap('run'), hash: wrap('hash'), ...batches };
   }
 
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {

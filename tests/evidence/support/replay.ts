@@ -21,7 +21,7 @@ export interface Replayed extends Experiment {
 const NO_SUBJECT: Subject = { name: '', construction: 0, parameters: [] };
 
 /** A `record` for each call. A table is made anew only when its key changes. */
-function encodeCalls({ subject = NO_SUBJECT, calls }: Experiment): Uint8Array[] {
+function encodeCalls({ subject = NO_SUBJECT, calls, batch = 0 }: Experiment): Uint8Array[] {
   return calls.flatMap(
     ({ operation, status, hash, tableKey = NOTHING, inputs, outputs }, index) => {
       const strings = [
@@ -32,6 +32,7 @@ function encodeCalls({ subject = NO_SUBJECT, calls }: Experiment): Uint8Array[] 
       const words = [
         hash?.name ?? 0,
         hash?.outputLength ?? 0,
+        batch,
         operation,
         status,
         Number(index === 0),
