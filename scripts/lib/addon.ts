@@ -19,7 +19,7 @@ import { PROVIDER_FLAGS, PROVIDER_SOURCES } from './tls-provider.js';
 
 export const BINDING = 'native/node/binding.c';
 const POOL = 'native/node/pool.c';
-export const SHARED_SOURCES = [
+const SHARED_SOURCES = [
   'native/node/addon.c',
   POOL,
   'native/tls/install.c',

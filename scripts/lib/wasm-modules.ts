@@ -32,11 +32,9 @@ const SHRINK_FLAGS = [
   ...['bulk-memory', 'mutable-globals', 'sign-ext'].map((feature) => `--enable-${feature}`),
 ];
 
-/** HPKE hashes through its own module, and the generic hybrid through that of X25519. */
-const HASHING_MODULES = ['hpke', 'hybrid'];
-
 export function moduleSources(family: string): string[] {
-  const hashing = HASHING_MODULES.includes(family) ? ['wasm/hash.c'] : [];
+  // HPKE hashes through its own module, and the generic hybrid through that of X25519.
+  const hashing = ['hpke', 'hybrid'].includes(family) ? ['wasm/hash.c'] : [];
   return linkedSources(['wasm/binding.c', ...hashing, ...moduleRoots(family)]);
 }
 

@@ -47,6 +47,8 @@ function hybridTraits({ name, status, reusable, lengths, ciphertextHints }: KemT
  * secret stays safe while either half holds. No other library speaks its format; with ML-KEM-768,
  * prefer X-Wing.
  *
+ * @throws {KemError} `ERR_INVALID_TYPE` for anything but a `Kem`, `ERR_UNSUPPORTED_SCHEME` for one
+ * that is a generic hybrid already, and `ERR_BACKEND_UNAVAILABLE`.
  * @example
  * const kem = await withX25519(await loadKem('FrodoKEM-976-AES'));
  */

@@ -5,7 +5,7 @@ import { KemError } from '../base/errors.js';
 import { type Job, layOutBatch } from './batch.js';
 import { runLater as runAlone } from './groups.js';
 import { type Call, type Kernel, type Layout, type Operation, run } from './kernel.js';
-import { enqueue } from './queue.js';
+import { schedule } from './queue.js';
 
 /** `KEM_GROUP` in native/api/construction.h: so many jobs fill the vector lanes. */
 const GROUP = 8;
@@ -109,7 +109,7 @@ function serve(line: Line): void {
     feedPool();
   } else {
     runHere(line, take(line, line.batchSize));
-    if (waiting(line)) enqueue(() => serve(line));
+    if (waiting(line)) schedule(() => serve(line));
   }
 }
 
@@ -120,7 +120,7 @@ export function runLater<Result>(kernel: Kernel, call: Call<Result>): Promise<Re
   const line = lineFor(kernel, batches, call[0]);
   return new Promise((resolve, reject) => {
     line.jobs.push({ call, resolve, reject });
-    if (waiting(line) === 1) enqueue(() => serve(line));
+    if (waiting(line) === 1) schedule(() => serve(line));
   });
 }
 

@@ -5,15 +5,7 @@ import { enqueue } from './queue.js';
 
 /** As `run`, when the call's turn comes. Its inputs must not change until then. */
 export function runLater<Result>(kernel: Kernel, call: Call<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    enqueue(() => {
-      try {
-        resolve(run(kernel, call));
-      } catch (error) {
-        reject(error);
-      }
-    });
-  });
+  return enqueue(() => run(kernel, call));
 }
 
 /** A copy of public bytes, for a call that will wait. */

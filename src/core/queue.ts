@@ -39,7 +39,12 @@ async function drain(): Promise<void> {
 }
 
 /** Runs `work`, which must not throw, after all that was queued before it. */
-export function enqueue(work: () => void): void {
+export function schedule(work: () => void): void {
   queued.push(work);
   if (!draining) void drain();
+}
+
+/** As `schedule`, for work that has a result or may throw. */
+export function enqueue<Result>(work: () => Result): Promise<Result> {
+  return new Promise<void>(schedule).then(work);
 }

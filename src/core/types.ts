@@ -49,15 +49,21 @@ export interface PublicKey {
 }
 
 /**
- * A secret key. It shows nothing to `console.log`, `JSON.stringify` or `structuredClone`, and works
- * with any `Kem` of the same name, whatever the backend.
+ * A secret key. It shows nothing to `console.log`, and works with any `Kem` of the same name,
+ * whatever the backend. `JSON.stringify` and `structuredClone` throw, so store its `export()`.
  */
 export interface SecretKey {
-  /** A copy of the key's bytes, for `importSecretKey`. Wiping the copy is up to you. */
+  /**
+   * A copy of the key's bytes, for `importSecretKey`. Wiping the copy is up to you.
+   *
+   * @throws {KemError} `ERR_KEY_DESTROYED` once the key is destroyed.
+   */
   export(): OwnedBytes;
   /**
-   * A copy of the seed, for the schemes that store keys as seeds: ML-KEM, X-Wing and
-   * `X25519+<name>`. `undefined` for other schemes, and for a key imported in expanded form.
+   * A copy of the seed, for the schemes that store keys as seeds: ML-KEM and every hybrid but
+   * X25519MLKEM768. `undefined` for other schemes, and for a key imported in expanded form.
+   *
+   * @throws {KemError} `ERR_KEY_DESTROYED` once the key is destroyed.
    */
   exportSeed(): OwnedBytes | undefined;
   /** Wipes the key. Any later use throws `ERR_KEY_DESTROYED`; destroying twice is harmless. */
@@ -86,29 +92,71 @@ export interface Encapsulation {
   sharedSecret: OwnedBytes;
 }
 
-/** One key encapsulation scheme on one backend. Every method is synchronous. */
+/**
+ * One key encapsulation scheme on one backend. Beside what each method lists, it throws
+ * `ERR_INVALID_TYPE` for an argument of the wrong type, and `ERR_OUT_OF_MEMORY`.
+ */
 export interface Kem extends SchemeInfo {
   readonly backend: Backend;
-  /** Makes a key pair from the platform's secure random source. */
+  /**
+   * Makes a key pair from the platform's secure random source.
+   *
+   * @throws {KemError} `ERR_RANDOM_UNAVAILABLE` if there is no such source.
+   */
   generateKeyPair(): KeyPair;
-  /** Derives a key pair from `lengths.seed` secret random bytes. Never use one seed for two schemes. */
+  /**
+   * Derives a key pair from `lengths.seed` secret random bytes. Never use one seed for two schemes.
+   *
+   * @throws {KemError} `ERR_INVALID_LENGTH` for a seed of another length.
+   */
   keyPairFromSeed(seed: Bytes): KeyPair;
-  /** Checks and expands a public key once, so that each encapsulation to it costs less. */
+  /**
+   * Checks and expands a public key once, so that each encapsulation to it costs less.
+   *
+   * @throws {KemError} `ERR_INVALID_LENGTH` or `ERR_INVALID_KEY` for a malformed key, and
+   * `ERR_INVALID_OPTION` for an unknown option.
+   */
   importPublicKey(bytes: Bytes, options?: ImportOptions): PublicKey;
-  /** Reads what `SecretKey.export()` or `SecretKey.exportSeed()` returned. */
+  /**
+   * Reads what `SecretKey.export()` or `SecretKey.exportSeed()` returned.
+   *
+   * @throws {KemError} `ERR_INVALID_LENGTH` or `ERR_INVALID_KEY` for a malformed key, and
+   * `ERR_INVALID_OPTION` for an unknown option.
+   */
   importSecretKey(bytes: Bytes, options?: ImportOptions): SecretKey;
-  /** The public key of a secret key, however that was made or imported. Only where `reusable`. */
+  /**
+   * The public key of a secret key, however that was made or imported. Only where `reusable`.
+   *
+   * @throws {KemError} `ERR_UNSUPPORTED_SCHEME` for a single-use scheme, `ERR_INVALID_KEY` for
+   * another scheme's key, and `ERR_KEY_DESTROYED`.
+   */
   getPublicKey(secretKey: SecretKey): OwnedBytes;
-  /** Makes a fresh shared secret, and the ciphertext that carries it to the key's holder. */
+  /**
+   * Makes a fresh shared secret, and the ciphertext that carries it to the key's holder.
+   *
+   * @throws {KemError} `ERR_INVALID_LENGTH` or `ERR_INVALID_KEY` for a key that is malformed or
+   * belongs to another scheme, and `ERR_RANDOM_UNAVAILABLE`.
+   */
   encapsulate(publicKey: Bytes | PublicKey): Encapsulation;
   /**
    * Recovers the shared secret. A ciphertext that was tampered with gives a different secret or the
    * same one, not an error; only a hybrid refuses a point that is off its curve or of small order.
    * Where `reusable` is false, this destroys the key.
+   *
+   * @throws {KemError} `ERR_INVALID_LENGTH` or `ERR_INVALID_CIPHERTEXT` for a malformed ciphertext,
+   * `ERR_INVALID_KEY` for another scheme's key, and `ERR_KEY_DESTROYED`.
    */
   decapsulate(ciphertext: Bytes, secretKey: SecretKey): OwnedBytes;
-  /** As `encapsulate`. Calls that wait together are run together, and the event loop keeps turning. */
+  /**
+   * As `encapsulate`. Calls that wait together are run together, and the event loop keeps turning.
+   *
+   * @throws {KemError} As a rejection, whatever `encapsulate` would throw.
+   */
   encapsulateAsync(publicKey: Bytes | PublicKey): Promise<Encapsulation>;
-  /** As `decapsulate`, in the manner of `encapsulateAsync`. The arguments may be reused at once. */
+  /**
+   * As `decapsulate`, in the manner of `encapsulateAsync`. The arguments may be reused at once.
+   *
+   * @throws {KemError} As a rejection, whatever `decapsulate` would throw.
+   */
   decapsulateAsync(ciphertext: Bytes, secretKey: SecretKey): Promise<OwnedBytes>;
 }

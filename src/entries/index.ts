@@ -20,9 +20,11 @@ export const schemes: readonly (SchemeInfo & { readonly name: KemName })[] = Obj
 );
 
 /**
- * Loads a scheme, fetching its family's kernels on first use. This is the only asynchronous step.
+ * Loads a scheme, fetching its family's kernels on first use.
  * `X25519+<name>` gives the generic hybrid of X25519 and any named scheme.
  *
+ * @throws {KemError} `ERR_UNKNOWN_SCHEME`, `ERR_INSECURE_SCHEME` without `allowInsecure`,
+ * `ERR_INVALID_OPTION`, `ERR_BACKEND_UNAVAILABLE` or `ERR_OUT_OF_MEMORY`.
  * @example
  * const kem = await loadKem('X-Wing');
  * const { publicKey, secretKey } = kem.generateKeyPair();

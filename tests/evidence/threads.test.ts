@@ -1,18 +1,17 @@
 // Runs the package in Node with ThreadSanitizer, on an addon that is built from source for it.
 import { spawnSync } from 'node:child_process';
 import { beforeAll, expect, test } from 'vitest';
-import { BINDING, NODE_API, SHARED_SOURCES } from '../../scripts/lib/addon.js';
+import { BINDING, NODE_API } from '../../scripts/lib/addon.js';
 import { BUILDS } from '../../scripts/lib/addon-targets.js';
 import { linkedSources, moduleRoots } from '../../scripts/lib/c-sources.js';
 import { BASELINE_FLAGS, compile } from '../../scripts/lib/compile.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
 import { run } from '../../scripts/lib/process.js';
-import { PROVIDER_FLAGS } from '../../scripts/lib/tls-provider.js';
 import { link, tool } from './support/programs.js';
 
 const FLAGS = [
-  ...[...BASELINE_FLAGS, ...BUILDS.avx2, ...PROVIDER_FLAGS],
-  ...['-O1', '-g1', '-fPIC', '-fsanitize=thread', '-isystem', `${NODE_API}/include`],
+  ...[...BASELINE_FLAGS, ...BUILDS.avx2],
+  ...['-O1', '-w', '-g1', '-fPIC', '-fsanitize=thread', '-isystem', `${NODE_API}/include`],
   ...['-DEACH_BUILD(X)=X(avx2)', '-Daddon_functions=avx2_addon_functions'],
 ];
 
@@ -20,7 +19,11 @@ const env = { ...process.env, TSAN_OPTIONS: 'exitcode=0' };
 
 beforeAll(async () => {
   const compiler = tool('gcc');
-  const sources = linkedSources([BINDING, ...SHARED_SOURCES, ...moduleRoots('hybrid')]);
+  const sources = [
+    ...linkedSources([BINDING, ...moduleRoots('hybrid')]),
+    'native/node/addon.c',
+    'tests/evidence/harness/without_tls.c',
+  ];
   const objects = await compile(compiler, FLAGS, sources);
   env.ADDON = await link({ compiler, flags: [], linkFlags: ['-shared'] }, 'threads.node', objects);
   env.LD_PRELOAD = (await run(compiler, ['-print-file-name=libtsan.so'])).trim();
