@@ -19,12 +19,7 @@ import { PROVIDER_FLAGS, PROVIDER_SOURCES } from './tls-provider.js';
 
 export const BINDING = 'native/node/binding.c';
 const POOL = 'native/node/pool.c';
-const SHARED_SOURCES = [
-  'native/node/addon.c',
-  POOL,
-  'native/tls/install.c',
-  ...PROVIDER_SOURCES,
-];
+const SHARED_SOURCES = ['native/node/addon.c', POOL, 'native/tls/install.c', ...PROVIDER_SOURCES];
 export const NODE_API = 'node_modules/node-api-headers';
 const CLANG_FLAGS = [...PINNED_CLANG_FLAGS, ...NO_AUTO_VECTORS, '-isystem', `${NODE_API}/include`];
 
