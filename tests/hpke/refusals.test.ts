@@ -32,6 +32,8 @@ async function expectAll(promises, code, message) {
 test.each([
   [null, 'ERR_INVALID_TYPE', /options must be a plain object/],
   ['info', 'ERR_INVALID_TYPE', /options must be a plain object/],
+  [Promise.resolve({ info: 'a' }), 'ERR_INVALID_TYPE', /await it first/],
+  [{ psk: Promise.resolve() }, 'ERR_INVALID_TYPE', /await it first/],
   [{ inf: 'a' }, 'ERR_INVALID_OPTION', /Unknown option "inf"/],
   [{ kdf: 'TurboSHAKE128' }, 'ERR_INVALID_OPTION', /kdf must be one of HKDF-SHA256, /],
   [{ kdf: 'constructor' }, 'ERR_INVALID_OPTION', /kdf must be one of/],
