@@ -29,6 +29,13 @@
 #define UNROLL_STATE UNROLL
 #endif
 
+/* For other light loops. The modules with SIMD are those that nearly every page downloads. */
+#ifdef __wasm_simd128__
+#define UNROLL_LIGHT
+#else
+#define UNROLL_LIGHT UNROLL
+#endif
+
 /* Test builds check each stated range. Release builds must not: it would branch on secrets. */
 #ifdef CHECK_RANGES
 #define ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
@@ -75,6 +82,11 @@ INLINE size_t larger(size_t a, size_t b) {
 
 /* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
 INLINE uint32_t opaque(uint32_t value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+
+INLINE int64_t opaque64(int64_t value) {
   __asm__("" : "+r"(value));
   return value;
 }

@@ -9,9 +9,10 @@
  *   lanes64_constant(&n)                  the same, for a static constant in hot code
  *   lanes64_pattern(a, b, c, d)           as many of these lanes as there are
  *   lanes64_set_bits(&v, lane, word, n)   sets one lane to the low n bits of a word
- *   lanes64_get(&v, lane)
+ *   lanes64_get(&v, lane)                 one `lane64`
  *   lanes64_settled(v)                    v, but a sum is not regrouped across it
- *   lanes64_times_19(v)
+ *   lanes64_in_order(v)                   v, computed before all that follows
+ *   lanes64_add_19_times(sum, v)
  *
  * An `operand` is what the multiplier takes, and has as many lanes. An `operand_row` is a whole
  * vector of one or two operands, and takes the operators & and |.
@@ -19,6 +20,8 @@
  *   operand_row_spread(words)             every 32-bit word of lane l is words[l]
  *   operand_row_equal(row, n)             all ones in each 32-bit word that is n
  *   operand_row_first(row)
+ *   operand_pick(v, mask, set, clear)     with four lanes: picks them by the numbers in `set` if
+ *                                         the mask is all ones, and in `clear` if it is zero
  *
  * These take any of the three types:
  *
@@ -44,7 +47,8 @@
 #define LANES64 1
 #endif
 
-typedef uint64_t lanes64 __attribute__((vector_size(8 * LANES64)));
+typedef uint64_t lane64;
+typedef lane64 lanes64 __attribute__((vector_size(8 * LANES64)));
 
 #define LANES_SELECT(mask, b, a) ((a) ^ ((mask) & ((a) ^ (b))))
 #define LANES_SHUFFLE __builtin_shufflevector
@@ -74,7 +78,7 @@ INLINE void lanes64_set_bits(lanes64 *v, size_t lane, uint64_t word, int count) 
   ((uint64_t *)v)[lane] = word & (((uint64_t)1 << count) - 1);
 }
 
-INLINE uint64_t lanes64_get(const lanes64 *v, size_t lane) {
+INLINE lane64 lanes64_get(const lanes64 *v, size_t lane) {
   return ((const uint64_t *)v)[lane];
 }
 
@@ -96,14 +100,27 @@ INLINE lanes64 lanes64_settled(lanes64 v) {
   return v;
 }
 
+/*
+ * A jump that emits no code ends a block, and clang reorders instructions only within one. With 16
+ * registers it would otherwise start all products at once, and spill most of them.
+ */
+INLINE lanes64 lanes64_in_order(lanes64 v) {
+#ifdef __AVX2__
+  __asm__ goto("" : : "v"(v) : : next);
+next:
+#endif
+  return v;
+}
+
 /* Vectors have no fast 64-bit product, so clang must not see that this is one. */
-INLINE lanes64 lanes64_times_19(lanes64 v) {
+INLINE lanes64 lanes64_add_19_times(lanes64 sum, lanes64 v) {
   lanes64 sixteen = v << 4, two = v + v;
   HIDE_VECTOR(sixteen);
   HIDE_VECTOR(two);
-  lanes64 three = two + v;
-  return sixteen + lanes64_settled(three);
+  return lanes64_settled(sum + v) + lanes64_settled(sixteen + two);
 }
+
+typedef uint32_t operand_row __attribute__((vector_size(sizeof(lanes64))));
 
 #if defined(__AVX512IFMA__)
 #include "multiplier_ifma.h"
@@ -112,8 +129,6 @@ INLINE lanes64 lanes64_times_19(lanes64 v) {
 #else
 #include "multiplier_32.h"
 #endif
-
-typedef uint32_t operand_row __attribute__((vector_size(sizeof(lanes64))));
 
 INLINE operand_row operand_row_spread(const uint32_t words[LANES64]) {
   operand_row row;
@@ -136,6 +151,16 @@ INLINE operand_row operand_row_equal(operand_row row, uint32_t n) {
   return equal;
 #endif
 }
+
+#if LANES64 == 4
+/* The choice may be secret, since it only steers one instruction within a register. */
+INLINE operand operand_pick(operand v, uint32_t mask, lanes64 if_set, lanes64 if_clear) {
+  lanes64 lanes = LANES_SELECT((lanes64)vec_splat32(mask), if_set, if_clear);
+  lanes64 words = (lanes << 1) + (lanes << 33) + ((uint64_t)1 << 32);
+  HIDE_VECTOR(words);
+  return (operand)_mm256_permutevar8x32_epi32((vec)v, (vec)words);
+}
+#endif
 
 INLINE operand operand_row_first(operand_row row) {
   operand first;

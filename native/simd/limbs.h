@@ -35,12 +35,6 @@
 #include "bytes.h"
 #include "simd.h"
 
-/* `opaque`, for a 64-bit value. */
-INLINE int64_t opaque64(int64_t value) {
-  __asm__("" : "+r"(value));
-  return value;
-}
-
 typedef uint64_t limb_rows __attribute__((vector_size(VEC_BYTES)));
 
 #if defined(__AVX2__)

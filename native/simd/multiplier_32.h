@@ -6,6 +6,13 @@
  *   operand_times(a, n)     for a constant n
  *   operand_product(a, b)
  *   lanes64_without(v, w)   v - w, where w is a sum of some of the products that v is a sum of
+ *
+ * With two lanes there are also these, and an `operand_row` takes the operators + and ^ too.
+ *
+ *   ROW_OF_LANE(two, lane)      that lane of two[0] in both lanes, and then that of two[1]
+ *   operand_row_second_lanes()  all ones in the second lane of each operand
+ *   operand_of_lane(&v, lane)   that lane in both
+ *   operand_set(&a, first, second)
  */
 #ifndef LATTICE_SIMD_MULTIPLIER_32_H
 #define LATTICE_SIMD_MULTIPLIER_32_H
@@ -54,6 +61,25 @@ INLINE operand operand_sum(operand a, operand b) {
 INLINE operand operand_times(operand a, uint32_t n) {
   return n == 2 ? a + a : a * n;
 }
+
+#if LANES64 == 2
+#define ROW_OF_LANE(two, lane)                                                                     \
+  LANES_SHUFFLE((operand_row)(two)[0], (operand_row)(two)[1], 2 * lane, 2 * lane, 4 + 2 * lane,    \
+                4 + 2 * lane)
+
+INLINE operand_row operand_row_second_lanes(void) {
+  return (operand_row){0, UINT32_MAX, 0, UINT32_MAX};
+}
+
+INLINE operand operand_of_lane(const lanes64 *v, size_t lane) {
+  return (operand){0} + ((const uint32_t *)v)[2 * lane];
+}
+
+/* One store, so that a load of the whole operand need not wait for the cache. */
+INLINE void operand_set(operand *out, lane64 first, lane64 second) {
+  *(uint64_t *)out = first | second << 32;
+}
+#endif
 
 /* Makes the compiler finish its stores here, and load anew afterwards. */
 INLINE void finish_stores(void) {

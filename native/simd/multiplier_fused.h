@@ -5,10 +5,11 @@
  *   operand_from_carry(v, below, wraps)       what v keeps of its low 51 bits, plus the carry out
  *                                             of `below`, which counts 19 times if it wraps.
  *                                             From |v| < 2^59.9 comes |operand| < 2^50 + 2^14.
- *   add_product(&low, &high, a, b)            adds halves for which a * b = low + 2^51 * HIGH_WEIGHT
- *                                             * high, and also LOW_BIAS and HIGH_BIAS. It is exact
- *                                             while |a * b| <= 2^102.
+ *   add_product(&low, &high, a, b)            adds halves for which a * b = low + 2^51 *
+ *                                             weighted_high(high), and also LOW_BIAS and HIGH_BIAS.
+ *                                             It is exact while |a * b| < 2^102.
  *   add_two_products(&low, &high, a, b, c, d) likewise for a * b + c * d, with each bias once
+ *   operand_doubled(a)
  *
  * The double holds its number divided by 2^51. So every value below is a multiple of 2^-102, and none
  * is subnormal, which is the only kind that processors take longer over.
@@ -18,7 +19,6 @@
 
 #define MULTIPLIER_BITS 52
 #define SIGNED_OPERANDS 1
-#define HIGH_WEIGHT 1
 
 /*
  * The bits of 3 and of 3 * 2^-51. Each lies in the middle of its binade, where the bits of a double
@@ -37,6 +37,14 @@ INLINE doubles multiply_add(operand a, operand b, doubles c) {
 #else
   return _mm256_fmadd_pd((doubles)a, (doubles)b, c);
 #endif
+}
+
+INLINE lanes64 weighted_high(lanes64 high) {
+  return high;
+}
+
+INLINE operand operand_doubled(operand a) {
+  return (operand)((doubles)a + (doubles)a);
 }
 
 /* The rounded sum holds the high half. The second multiplication finds what rounding lost. */

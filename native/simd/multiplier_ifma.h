@@ -7,7 +7,6 @@
 
 #define MULTIPLIER_BITS 52
 #define SIGNED_OPERANDS 0
-#define HIGH_WEIGHT 2
 #define LOW_BIAS ((uint64_t)0)
 #define HIGH_BIAS ((uint64_t)0)
 
@@ -30,6 +29,10 @@ INLINE void add_two_products(lanes64 *low, lanes64 *high, operand a, operand b, 
                              operand d) {
   add_product(low, high, a, b);
   add_product(low, high, c, d);
+}
+
+INLINE lanes64 weighted_high(lanes64 high) {
+  return high + high;
 }
 
 INLINE operand operand_from_carry(lanes64 v, lanes64 below, bool wraps) {

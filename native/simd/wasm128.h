@@ -140,8 +140,13 @@ INLINE vec vec_mul16(vec a, vec b) {
   return wasm_i16x8_mul(a, b);
 }
 
+/* The two forms differ only for -32768 * -32768, and on x86 the relaxed one is a single instruction. */
 INLINE vec vec_mulq15(vec a, vec b) {
+#ifdef __wasm_relaxed_simd__
+  return wasm_i16x8_relaxed_q15mulr(a, b);
+#else
   return wasm_i16x8_q15mulr_sat(a, b);
+#endif
 }
 
 /* The two products have equal low halves, so they round alike. */

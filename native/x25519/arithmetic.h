@@ -37,37 +37,30 @@ FIELD_FUNCTION void field_encode(number *out, const field_element *a, size_t lan
   encode_limbs(out, limb);
 }
 
-FIELD_FUNCTION void field_prepare(field_factor *out, const field_element *a) {
-  field_element x = *a;
+FIELD_FUNCTION void field_prepare(field_factor *restrict out, const field_element *a) {
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    out->limb[i] = prepared_limb(&x, i);
+    out->limb[i] = prepared_limb(a, i);
   }
 }
 
 FIELD_FUNCTION void field_add(field_element *out, const field_element *a, const field_element *b) {
-  field_element sum;
-  UNROLL
+  UNROLL_LIGHT
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    sum.limb[i] = a->limb[i] + b->limb[i];
+    out->limb[i] = a->limb[i] + b->limb[i];
   }
-  tidy_sum(&sum);
-  *out = sum;
 }
 
 FIELD_FUNCTION void field_add_subtract(field_factor *sum, field_factor *difference,
                                        const field_element *a, const field_element *b) {
   field_element plus, minus;
-  UNROLL
+  UNROLL_LIGHT
   for (int i = 0; i < FIELD_LIMBS; i++) {
     plus.limb[i] = a->limb[i] + b->limb[i];
     minus.limb[i] = a->limb[i] + headroom(i) - b->limb[i];
   }
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    sum->limb[i] = prepared_limb(&plus, i);
-    difference->limb[i] = prepared_limb(&minus, i);
-  }
+  field_prepare(sum, &plus);
+  field_prepare(difference, &minus);
 }
 
 FIELD_FUNCTION void field_select(field_factor *out, const operand_row *mask, const field_factor *b,

@@ -19,17 +19,8 @@ NOINLINE void encode_limbs(number *out, uint64_t limb[FIELD_LIMBS]) {
   uint64_t wrapped = 19 * carry_through(limb, limb, 0);
   carry_through(limb, limb, wrapped + 19 * carry_through(unused, limb, wrapped + 19));
 
-  uint64_t word = 0;
-  int words = 0;
-  UNROLL
+  wipe_bytes(out, sizeof *out);
   for (int i = 0; i < FIELD_LIMBS; i++) {
-    int shift = limb_offset(i) % 64;
-    word |= limb[i] << shift;
-    if (shift + limb_bits(i) >= 64) {
-      out->words[words++] = word;
-      word = limb[i] >> (64 - shift);
-    }
+    number_set_bits(out, limb_offset(i), limb[i]);
   }
-  out->words[3] = word;
-  out->words[4] = 0;
 }

@@ -18,8 +18,18 @@
 #define FIELD_LIMBS (MULTIPLIER_BITS == 52 ? 5 : 10)
 #define FACTOR_ROWS (int)(FIELD_LIMBS * sizeof(operand) / sizeof(operand_row))
 
+/*
+ * An element has one size in both WebAssembly forms with SIMD. The code that only passes elements
+ * around is then the same in both, and is downloaded once.
+ */
+#ifdef __wasm__
+#define ELEMENT_SLOTS 10
+#else
+#define ELEMENT_SLOTS FIELD_LIMBS
+#endif
+
 typedef struct {
-  lanes64 limb[FIELD_LIMBS];
+  lanes64 limb[ELEMENT_SLOTS];
 } field_element;
 
 typedef union {
@@ -57,6 +67,33 @@ INLINE lanes64 headroom(int i) {
   return lanes64_constant(&twice_p[i ? i & 1 : 2]);
 #endif
 }
+
+/* Limb i of the factor that an element becomes. */
+INLINE operand prepared_limb(const field_element *a, int i) {
+#if FIELD_LIMBS == 5
+  return operand_from_carry(a->limb[i], a->limb[i ? i - 1 : FIELD_LIMBS - 1], i == 0);
+#else
+  return operand_from(a->limb[i]);
+#endif
+}
+
+#if FIELD_LIMBS == 10
+
+/*
+ * Ten columns are summed and carried from this one round to it. The slow carry out of the last limb
+ * then overlaps other columns' products, and limbs come out in the order in which they are used.
+ */
+#define FIRST_COLUMN 8
+
+/* Keeps limb i of a sum, and returns what carries into the next. 2^255 is 19. */
+INLINE lanes64 keep_limb(field_element *out, int i, lanes64 sum) {
+  static const uint64_t masks[2] = {0x3ffffff, 0x1ffffff};
+  out->limb[i] = sum & lanes64_constant(&masks[i & 1]);
+  lanes64 carry = sum >> limb_bits(i);
+  return i == FIELD_LIMBS - 1 ? lanes64_add_19_times(lanes64_splat(0), carry) : carry;
+}
+
+#endif
 
 /* Writes the number, below p, that has these limbs. Each is signed, and below 2^61 in size. */
 void encode_limbs(number *out, uint64_t limb[FIELD_LIMBS]);

@@ -10,10 +10,10 @@
 #define A24 121665
 
 /*
- * With registers of four lanes or more, a ladder is faster if its limbs stay out of memory, so it
- * asks for INLINE_FIELD. Otherwise field.c holds the one copy of each function.
+ * A ladder is faster if its limbs stay out of memory, so it asks for INLINE_FIELD. With two lanes
+ * that would add too much to the download, and field.c holds the one copy of each function.
  */
-#if defined(INLINE_FIELD) && LANES64 >= 4
+#if defined(INLINE_FIELD) && LANES64 != 2
 #define FIELD_FUNCTION INLINE
 #include "arithmetic.h"
 #else
@@ -31,7 +31,7 @@ void field_encode(number *out, const field_element *a, size_t lane);
 /* The factor has the element's size. */
 void field_prepare(field_factor *out, const field_element *a);
 
-/* Takes any sizes that the functions here give. */
+/* The sizes add up. */
 void field_add(field_element *out, const field_element *a, const field_element *b);
 
 /* Prepares a + b, whose sizes add up, and a - b, which has 2 more than a's size. */
@@ -48,10 +48,33 @@ void field_multiply(field_element *out, const field_factor *a, const field_facto
 /* a has size up to 3. */
 void field_square(field_element *out, const field_factor *a);
 
-/* Multiplies size 3 by a number below 2^17. The result is fit only for `field_add`. */
-void field_scale(field_element *out, const field_factor *a, const operand *small);
-
 #endif
+
+/* Multiplies size 3 by a number below 2^17. */
+INLINE void field_scale(field_element *out, const field_factor *a, operand small) {
+#if FIELD_LIMBS == 5
+  static const uint64_t biases[2] = {0 - LOW_BIAS - 19 * HIGH_BIAS, 0 - LOW_BIAS - HIGH_BIAS};
+  lanes64 high = lanes64_splat(0), limb[FIELD_LIMBS];
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    limb[i] = lanes64_constant(&biases[i > 0]) + weighted_high(high);
+    high = lanes64_splat(0);
+    add_product(&limb[i], &high, a->limb[i], small);
+  }
+  limb[0] = lanes64_add_19_times(limb[0], weighted_high(high));
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    out->limb[i] = limb[i];
+  }
+#else
+  lanes64 carry = lanes64_splat(0);
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    carry = keep_limb(out, i, operand_product(a->limb[i], small) + carry);
+  }
+  out->limb[0] += carry;
+#endif
+}
 
 /* Makes a factor of a number below 2^25. Its first limb is that number, as `field_scale` takes it. */
 void field_prepare_small(field_factor *out, uint32_t value);

@@ -4,14 +4,6 @@
 
 #include "element.h"
 
-INLINE operand prepared_limb(const field_element *a, int i) {
-  return operand_from_carry(a->limb[i], a->limb[i ? i - 1 : FIELD_LIMBS - 1], i == 0);
-}
-
-INLINE void tidy_sum(field_element *a) {
-  (void)a;
-}
-
 /*
  * The multiplier adds a bias at each call, which is taken off once for each limb. `calls` has a hex
  * digit for each of the ten columns, from the right, that counts the calls made for it.
@@ -49,7 +41,35 @@ INLINE halves product_column(const operand *a, const operand *b, int k) {
   return sum_products(a, b, k, k < FIELD_LIMBS ? 0 : k - 4, k < FIELD_LIMBS ? k + 1 : FIELD_LIMBS);
 }
 
-/* Each pair of unlike limbs is taken once, and doubled. */
+#if SIGNED_OPERANDS
+
+#define SQUARE_CALLS 0x0111222111
+
+/* Each pair of unlike limbs is taken once, with one of them doubled. */
+INLINE halves square_column(const operand *a, int k) {
+  halves sum = {lanes64_splat(0), lanes64_splat(0)};
+  UNROLL
+  for (int i = 0; i < FIELD_LIMBS; i++) {
+    int j = k - i;
+    if (j == i + 2 && j < FIELD_LIMBS) {
+      add_two_products(&sum.low, &sum.high, operand_doubled(a[i]), a[j], a[i + 1], a[i + 1]);
+    } else if (j > i && j < FIELD_LIMBS) {
+      add_product(&sum.low, &sum.high, operand_doubled(a[i]), a[j]);
+    } else if (j == i && (i == 0 || i == 4)) {
+      add_product(&sum.low, &sum.high, a[i], a[i]);
+    }
+#ifdef S2
+    __asm__ volatile("" : "+v"(sum.low), "+v"(sum.high));
+#endif
+  }
+  return sum;
+}
+
+#else
+
+#define SQUARE_CALLS 0x0123232321
+
+/* Each pair of unlike limbs is taken once. Twice a limb is no operand, so their sums are doubled. */
 INLINE halves square_column(const operand *a, int k) {
   halves sum = sum_products(a, a, k, k < FIELD_LIMBS ? 0 : k - 4, (k + 1) / 2);
   sum.low += sum.low;
@@ -60,8 +80,10 @@ INLINE halves square_column(const operand *a, int k) {
   return sum;
 }
 
+#endif
+
 INLINE lanes64 joined(halves column, halves before) {
-  return column.low + (HIGH_WEIGHT == 2 ? before.high + before.high : before.high);
+  return column.low + weighted_high(before.high);
 }
 
 /* 2^255 is 19, so limb i gathers columns i and i + 5. Going in that order keeps few sums live. */
@@ -73,8 +95,8 @@ INLINE void sum_columns(field_element *out, const operand *a, const operand *b, 
   for (int i = 0; i < FIELD_LIMBS; i++) {
     halves next_upper = is_square ? square_column(a, i + 5) : product_column(a, b, i + 5);
     halves next_lower = i == 4 ? middle : is_square ? square_column(a, i) : product_column(a, b, i);
-    lanes64 unwrapped = joined(next_lower, lower) + lanes64_constant(&biases[i]);
-    out->limb[i] = unwrapped + lanes64_times_19(joined(next_upper, upper));
+    lanes64 unwrapped = lanes64_settled(joined(next_lower, lower) + lanes64_constant(&biases[i]));
+    out->limb[i] = lanes64_in_order(lanes64_add_19_times(unwrapped, joined(next_upper, upper)));
     lower = next_lower;
     upper = next_upper;
   }
@@ -87,23 +109,9 @@ FIELD_FUNCTION void field_multiply(field_element *out, const field_factor *a,
 }
 
 FIELD_FUNCTION void field_square(field_element *out, const field_factor *a) {
-  static const uint64_t biases[] = BIASES(0x0123232321);
+  static const uint64_t biases[] = BIASES(SQUARE_CALLS);
   field_factor x = *a;
   sum_columns(out, x.limb, x.limb, true, biases);
-}
-
-FIELD_FUNCTION void field_scale(field_element *out, const field_factor *a, const operand *small) {
-  static const uint64_t biases[] = BIASES(0x0000011111);
-  halves top = sum_products(a->limb, small, 4, 4, 5), before = top;
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    halves column = i == 4 ? top : sum_products(a->limb, small, i, i, i + 1);
-    if (i == 0) {
-      before.high = lanes64_times_19(top.high);
-    }
-    out->limb[i] = joined(column, before) + lanes64_constant(&biases[i]);
-    before = column;
-  }
 }
 
 #endif

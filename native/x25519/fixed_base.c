@@ -34,10 +34,10 @@ static NOINLINE void add_addend(points *p, const addend *q, const operand_row *n
   field_select(&chosen, negative, &q->part[DIFFERENCE], &q->part[SUM]);
   field_multiply(&b, &h, &chosen);
   field_add(&p->z, &p->z, &p->z);
-  field_add_subtract(&g, &f, &p->z, &c);
+  field_add_subtract(&g, &f, &p->z, &c); /* sizes 3 and 4 */
   field_add_subtract(&h, &e, &b, &a);
 
-  /* Negating c makes f and g change places. */
+  /* Negating c makes f and g change places, so either may have size 4. */
   field_multiply(&p->z, &f, &g);
   field_multiply(&p->t, &e, &h);
   field_select(&chosen, negative, &g, &f);
@@ -222,7 +222,7 @@ static NOINLINE void sum_lanes(points *total, const base_table *table) {
   addend unused;
   field_factor z;
   for (int distance = 1; distance < LANES64; distance *= 2) {
-    for (int i = 0; i < 4 * FIELD_LIMBS; i++) {
+    for (int i = 0; i < 4 * ELEMENT_SLOTS; i++) {
       lanes64 v = ((const lanes64 *)total)[i];
 #if LANES64 == 2
       ((lanes64 *)&other)[i] = LANES_SHUFFLE(v, v, 1, 0);

@@ -15,13 +15,19 @@
  */
 #if LANES64 == 4
 #include "step_in_quads.h"
-#elif LANES64 == 2
+#elif LANES64 == 2 && FIELD_LIMBS == 5
 #include "step_in_pairs.h"
+#elif LANES64 == 2
+#include "step_in_narrow_pairs.h"
 #endif
 
 NOINLINE void ladder_multiply(fraction *points, const number *scalars, size_t count,
                               int scalar_bits) {
+#ifdef SIDE_BY_SIDE
   size_t done = multiply_side_by_side(points, scalars, count, scalar_bits);
+#else
+  size_t done = 0;
+#endif
 #if LANES64 == 1
   (void)done;
 #else

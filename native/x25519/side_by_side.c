@@ -4,6 +4,8 @@
 #include "side_by_side.h"
 #include "field.h"
 
+#ifdef SIDE_BY_SIDE
+
 #if LANES64 == 8
 #define FULL_WIDTH WIDE
 #else
@@ -11,7 +13,7 @@
 #endif
 
 /* Fewer points than this are multiplied sooner one by one. */
-#define FEWEST_POINTS (LANES64 == 1 ? 1 : LANES64 == 2 ? 2 : 3)
+#define FEWEST_POINTS (LANES64 == 1 ? 1 : 3)
 
 typedef struct {
   field_element x_2, z_2, x_3, z_3;
@@ -37,7 +39,7 @@ static NOINLINE FULL_WIDTH void step(ladders *state, const operand_row *swap) {
   }
   field_prepare(&e, &da);
   field_square(&cb, &d);
-  field_scale(&da, &e, state->a24_plus_one.limb);
+  field_scale(&da, &e, state->a24_plus_one.limb[0]);
   field_prepare(&a, &aa);
   field_prepare(&b, &bb);
   field_square(&state->x_3, &c);
@@ -89,3 +91,5 @@ size_t multiply_side_by_side(fraction *points, const number *scalars, size_t cou
   }
   return done;
 }
+
+#endif

@@ -4,35 +4,12 @@
 
 #include "element.h"
 
-INLINE operand prepared_limb(const field_element *a, int i) {
-  return operand_from(a->limb[i]);
-}
-
-/* Keeps limb i of a sum, and returns what carries into the next. 2^255 is 19. */
-INLINE lanes64 keep_limb(field_element *out, int i, lanes64 sum) {
-  static const uint64_t masks[2] = {0x3ffffff, 0x1ffffff};
-  out->limb[i] = sum & lanes64_constant(&masks[i & 1]);
-  lanes64 carry = sum >> limb_bits(i);
-  return i == FIELD_LIMBS - 1 ? lanes64_times_19(carry) : carry;
-}
-
-/* The sum is below 2^44, so one carry from each limb brings it back to size 1. */
-INLINE void tidy_sum(field_element *a) {
-  lanes64 carry = lanes64_splat(0);
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    lanes64 next = keep_limb(a, i, a->limb[i]);
-    a->limb[i] += carry;
-    carry = next;
-  }
-  a->limb[0] += carry;
-}
-
-/*
- * Columns are summed and carried from this one round to it. The slow carry out of the last limb
- * then overlaps other columns' products, and limbs come out in the order in which they are used.
- */
-#define FIRST_COLUMN 8
+/* These are too long to gain from inlining. A module keeps only one copy of equal functions. */
+#if defined(INLINE_FIELD) && LANES64 == 1
+#define PRODUCT_FUNCTION static NOINLINE __attribute__((unused))
+#else
+#define PRODUCT_FUNCTION FIELD_FUNCTION
+#endif
 
 INLINE void close_carries(field_element *out, lanes64 carry) {
   out->limb[FIRST_COLUMN + 1] += keep_limb(out, FIRST_COLUMN, out->limb[FIRST_COLUMN] + carry);
@@ -53,15 +30,15 @@ INLINE lanes64 half_column(const operand a[HALF_LIMBS], const operand b[HALF_LIM
       wrapped = lanes64_settled(wrapped + operand_product(a[i], partner));
     }
   }
-  return has_room_for_19 || k == HALF_LIMBS - 1 ? sum : sum + lanes64_times_19(wrapped);
+  return has_room_for_19 || k == HALF_LIMBS - 1 ? sum : lanes64_add_19_times(sum, wrapped);
 }
 
 /*
  * Karatsuba's method. With y = 2^51, an element is even(y) + 2^26 * odd(y), and the product is
  * even * even + 2y * odd * odd + 2^26 * (sum * sum - even * even - odd * odd).
  */
-FIELD_FUNCTION void field_multiply(field_element *out, const field_factor *a,
-                                   const field_factor *b) {
+PRODUCT_FUNCTION void field_multiply(field_element *out, const field_factor *a,
+                                     const field_factor *b) {
   operand x[HALF_LIMBS], y[HALF_LIMBS];
   UNROLL
   for (int parity = 0; parity < 2; parity++) {
@@ -86,7 +63,8 @@ FIELD_FUNCTION void field_multiply(field_element *out, const field_factor *a,
   UNROLL
   for (int step = 0; step < HALF_LIMBS; step++) {
     int k = (FIRST_COLUMN / 2 + step) % HALF_LIMBS;
-    lanes64 even = out->limb[2 * k], shifted = k ? odd : lanes64_times_19(odd);
+    lanes64 even = out->limb[2 * k],
+            shifted = k ? odd : lanes64_add_19_times(lanes64_splat(0), odd);
     odd = out->limb[2 * k + 1];
     carry = keep_limb(out, 2 * k, lanes64_settled(even + shifted + shifted) + carry);
     lanes64 crossed = lanes64_without(half_column(x, y, k, false), even + odd);
@@ -96,7 +74,7 @@ FIELD_FUNCTION void field_multiply(field_element *out, const field_factor *a,
 }
 
 /* Each pair of limbs is taken once. Only an odd limb, of 25 bits, is ever multiplied by 38. */
-FIELD_FUNCTION void field_square(field_element *out, const field_factor *a) {
+PRODUCT_FUNCTION void field_square(field_element *out, const field_factor *a) {
   operand limb[FIELD_LIMBS];
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
@@ -119,14 +97,6 @@ FIELD_FUNCTION void field_square(field_element *out, const field_factor *a) {
     carry = keep_limb(out, k, column + carry);
   }
   close_carries(out, carry);
-}
-
-FIELD_FUNCTION void field_scale(field_element *out, const field_factor *a, const operand *small) {
-  operand by = *small;
-  UNROLL
-  for (int i = 0; i < FIELD_LIMBS; i++) {
-    out->limb[i] = operand_product(a->limb[i], by);
-  }
 }
 
 #endif

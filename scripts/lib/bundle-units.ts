@@ -1,10 +1,11 @@
 // Bundles src/ into few files, since each costs a runtime about a millisecond and a page a request.
 // Every entry point is one file beside core.js, which holds all the state that entries share.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { TEXT_BASE } from '../../src/backends/module-text.js';
 import { ENTRIES, fromRoot } from './paths.js';
+import { embeddedBytes } from './wasm-edits.js';
 
 export const TARGET = 'es2022';
 
@@ -37,12 +38,12 @@ const OPTIONS = {
 
 /** A module as the string literal that module-base64.ts reads. */
 export function base64Literal(path: string): string {
-  return `"${readFileSync(path, 'base64')}"`;
+  return `"${embeddedBytes(path).toString('base64')}"`;
 }
 
 /** A module as the ASCII string literal that module-text.ts reads. */
 export function textLiteral(path: string): string {
-  const letters = Buffer.from(readFileSync(path).map((byte) => TEXT_BASE - byte));
+  const letters = Buffer.from(embeddedBytes(path).map((byte) => TEXT_BASE - byte));
   return JSON.stringify(letters.toString('latin1')).replace(
     /[\x7f-\xff]/g,
     (letter) => `\\x${letter.charCodeAt(0).toString(16)}`,

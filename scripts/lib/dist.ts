@@ -41,7 +41,9 @@ async function toCommonJs(code: string): Promise<string> {
 }
 
 function writeModules(): void {
-  for (const file of readdirSync(fromRoot('wasm')).filter((name) => name.endsWith('.wasm'))) {
+  for (const file of readdirSync(fromRoot('wasm')).filter((name) =>
+    /\.(simd|scalar)\.wasm$/.test(name),
+  )) {
     const path = fromRoot('wasm', file);
     const stem = `wasm/${basename(file, '.wasm')}`;
     write(`${stem}.js`, `export default ${textLiteral(path)};\n`);

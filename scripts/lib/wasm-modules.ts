@@ -15,7 +15,6 @@ import { fromRoot } from './paths.js';
 import { run, versionText } from './process.js';
 import { EMSCRIPTEN, ensureTool } from './toolchain.js';
 
-const VARIANTS = ['simd', 'scalar'] as WasmVariant[];
 /** `declassify` is exported so that the constant-time check can find it in a stripped module. */
 const RELEASE_FLAGS = ['--strip-all', '--compress-relocations', '--export=declassify'];
 
@@ -27,15 +26,24 @@ const BINARYEN = 'wasm-opt version 117';
  */
 const SHRINK_FLAGS = [
   '--no-inline=*',
-  '-Os',
+  '-Oz',
+  '--converge',
   '--low-memory-unused',
   ...['bulk-memory', 'mutable-globals', 'sign-ext'].map((feature) => `--enable-${feature}`),
 ];
+
+const FEATURES = { simd: ['simd'], relaxed: ['simd', 'relaxed-simd'], scalar: [] };
 
 export function moduleSources(family: string): string[] {
   // HPKE hashes through its own module, and the generic hybrid through that of X25519.
   const hashing = ['hpke', 'hybrid'].includes(family) ? ['wasm/hash.c'] : [];
   return linkedSources(['wasm/binding.c', ...hashing, ...moduleRoots(family)]);
+}
+
+/** The transforms and X25519 are all that gains from relaxed SIMD, and both come with a ring. */
+export function variantsOf(family: string): WasmVariant[] {
+  const hasRing = moduleSources(family).includes('native/ring/ring.c');
+  return hasRing ? ['simd', 'relaxed', 'scalar'] : ['simd', 'scalar'];
 }
 
 export function modulePath(family: string, variant: WasmVariant, folder = 'wasm'): string {
@@ -48,9 +56,9 @@ async function buildFamily(family: string, folder: string): Promise<void> {
   if (!versionText(optimiser).startsWith(BINARYEN)) {
     throw new Error(`Expected ${BINARYEN} at ${optimiser}.`);
   }
-  for (const variant of VARIANTS) {
+  for (const variant of variantsOf(family)) {
     const objects = await compileWasm(variant, moduleSources(family));
-    const features = variant === 'simd' ? ['--enable-simd'] : [];
+    const features = FEATURES[variant].map((feature) => `--enable-${feature}`);
     await writeAtomically(modulePath(family, variant, folder), async (path) => {
       await linkWasm(emcc, RELEASE_FLAGS, objects, path);
       await run(optimiser, [...SHRINK_FLAGS, ...features, path, '-o', path]);
@@ -62,10 +70,10 @@ export function moduleArtifact(family: string): Artifact {
   return {
     folder: 'wasm',
     name: family,
-    files: VARIANTS.map((variant) => `${family}.${variant}.wasm`),
+    files: variantsOf(family).map((variant) => `${family}.${variant}.wasm`),
     settings: [
       ...EMSCRIPTEN_FLAGS,
-      ...WASM_VARIANTS.simd,
+      ...WASM_VARIANTS.relaxed,
       ...WASM_LINK_FLAGS,
       ...RELEASE_FLAGS,
       BINARYEN,

@@ -2,7 +2,7 @@
  * The build embeds a module as text with one character for each byte, which gzips smaller than hex
  * or base64. A character is this less the byte, modulo 256: the commonest bytes become letters.
  */
-export const TEXT_BASE = 117;
+export const TEXT_BASE = 116;
 
 export function moduleBytes(text: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(text.length);

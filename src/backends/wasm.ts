@@ -1,8 +1,10 @@
 // Turns a shipped module into a `Host`, once, whichever entry points import it.
 import { KemError, outOfMemory } from '../base/errors.js';
 import type { Host } from './host.js';
+import { relaxedForm } from './module-edits.js';
 import { moduleBytes } from './module-text.js';
 import type { ShippedModule, WasmImport } from './shipped.js';
+import { hasFusedSimd } from './simd-probe.js';
 import { createHost, type Exports } from './wasm-host.js';
 
 export type WasmBackend = 'wasm-simd' | 'wasm';
@@ -32,12 +34,17 @@ function keep(
   return host;
 }
 
+function bytesFor(backend: WasmBackend, text: string): Uint8Array<ArrayBuffer> {
+  const bytes = moduleBytes(text);
+  return backend !== 'wasm' && hasFusedSimd() ? relaxedForm(bytes) : bytes;
+}
+
 export function wasmHostSync(backend: WasmBackend, module: ShippedModule): Host {
   const known = hosts.get(module);
   if (known) return known;
   try {
     const compiled =
-      typeof module === 'string' ? new WebAssembly.Module(moduleBytes(module)) : module;
+      typeof module === 'string' ? new WebAssembly.Module(bytesFor(backend, module)) : module;
     return keep(backend, module, new WebAssembly.Instance(compiled));
   } catch (cause) {
     throw uncompiled(cause);
@@ -76,7 +83,7 @@ export async function wasmHost(
   } catch (error) {
     // Older versions of Chromium compile no more than 4 kB that way on a page's main thread.
     if (!((error as Error).cause instanceof RangeError) || typeof module !== 'string') throw error;
-    const { instance } = await WebAssembly.instantiate(moduleBytes(module)).catch((cause) => {
+    const { instance } = await WebAssembly.instantiate(bytesFor(backend, module)).catch((cause) => {
       throw uncompiled(cause);
     });
     return keep(backend, module, instance);

@@ -1,7 +1,6 @@
 /* Most probes work through `argument` records in their buffer, in place. */
 #include "x25519/x25519.h"
 #include "probe/probe.h"
-#include "simd/limbs.h"
 #include "x25519/field.h"
 
 static base_table table, peer_tables[2];
