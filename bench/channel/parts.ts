@@ -2,6 +2,7 @@
 import type { KemName } from 'lattice-kem';
 import type { Pattern } from 'lattice-kem/channel';
 import { ratioByRound, summarize } from '../lib/statistics.js';
+import type { Build } from '../lib/subject.js';
 import { makeCertificate } from './certificate.js';
 import {
   CONCURRENCY,
@@ -18,8 +19,7 @@ export interface Run {
   readonly server: ServerProcess;
   readonly scheme: KemName;
   readonly quick: boolean;
-  /** The folder of another build of the package, to compare with. */
-  readonly other: string | undefined;
+  readonly build: Build;
 }
 
 export interface Report {
@@ -42,34 +42,36 @@ function ratio(ours: readonly Rate[], theirs: readonly Rate[]): number {
 
 const rounded = (value: number): number => Number(value.toPrecision(3));
 
-function channel(scheme: KemName, pattern: Pattern = 'pqNK'): ChannelSetup {
-  return { kind: 'channel', scheme, pattern };
+function channel(run: Run, scheme = run.scheme, pattern: Pattern = 'pqNK'): ChannelSetup {
+  const { name, backend, ours } = run.build;
+  return { kind: 'channel', scheme, pattern, folder: ours.folder, build: { name, backend } };
 }
 
 async function tls(): Promise<Transport> {
   return { kind: 'tls', certificate: await makeCertificate(HOST) };
 }
 
-function nameOf(transport: Transport): string {
+function nameOf(transport: Transport, { other }: Build): string {
   if (transport.kind === 'channel') {
     const { scheme, pattern, folder } = transport;
-    return `${scheme} ${pattern}${folder ? ', other build' : ''}`;
+    return `${scheme} ${pattern}${folder === other?.folder ? ', other package' : ''}`;
   }
   return transport.kind === 'tls' ? 'TLS 1.3, ECDSA P-256' : 'No encryption';
 }
 
 /**
- * Gives TLS, the other build if there is one, this build and `more` a turn at `load` in each round,
+ * Gives TLS, the other package if there is one, ours and `more` a turn at `load` in each round,
  * after one round to warm up. The order alternates, so that none always pays for another's garbage.
  */
 async function compare(run: Run, more: Transport[], load: (dial: Dial) => Promise<Rate>) {
-  const { server, scheme, quick, other } = run;
-  const others = other ? [{ ...channel(scheme), folder: other }] : [];
+  const { server, quick, build } = run;
+  const { other } = build;
+  const others = other ? [{ ...channel(run), folder: other.folder }] : [];
   const rivals: { name: string; dial: Dial; rates: Rate[] }[] = [];
-  for (const transport of [await tls(), ...others, channel(scheme), ...more]) {
-    rivals.push({ name: nameOf(transport), dial: await server.start(transport), rates: [] });
+  for (const transport of [await tls(), ...others, channel(run), ...more]) {
+    rivals.push({ name: nameOf(transport, build), dial: await server.start(transport), rates: [] });
   }
-  for (let round = 0; round <= (quick ? 3 : 11); round++) {
+  for (let round = 0; round <= (quick ? 3 : 9); round++) {
     for (const { dial, rates } of round % 2 ? rivals.toReversed() : rivals) {
       const rate = await load(dial);
       if (round > 0) rates.push(rate);
@@ -87,8 +89,8 @@ async function connections(run: Run): Promise<Report> {
   const rows = [];
   for (const width of [1, CONCURRENCY, 256]) {
     const more: Transport[] = [
-      channel(run.scheme, 'pqXX'),
-      ...SCHEMES.map((name) => channel(name)),
+      channel(run, run.scheme, 'pqXX'),
+      ...SCHEMES.map((name) => channel(run, name)),
     ];
     const load = (dial: Dial) => connectionRate(run.server, dial, Math.max(128, width), width);
     const rivals = await compare(
@@ -130,22 +132,20 @@ async function bulk(run: Run): Promise<Report> {
   return { title: 'Bulk transfer over one connection', rows };
 }
 
-async function open({ server, scheme, quick }: Run): Promise<Report> {
+async function open(run: Run): Promise<Report> {
+  const { server, quick } = run;
   const count = quick ? 200 : 2000;
-  const { open, liveBytesEach } = await holdOpen(
-    server,
-    await server.start(channel(scheme)),
-    count,
-  );
+  const { open, liveBytesEach } = await holdOpen(server, await server.start(channel(run)), count);
   return {
     title: 'Channels open at once, each of which then echoes',
     rows: [{ open, 'server KiB each': rounded(liveBytesEach / KIB) }],
   };
 }
 
-async function memory({ server, scheme, quick }: Run): Promise<Report> {
-  const count = quick ? 2000 : 20_000;
-  const dial = await server.start(channel(scheme));
+async function memory(run: Run): Promise<Report> {
+  const { server, quick } = run;
+  const count = quick ? 2000 : 10_000;
+  const dial = await server.start(channel(run));
   const samples = await memoryOverTime(server, dial, count);
   return {
     title: "The server's memory after garbage collection",

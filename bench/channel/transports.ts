@@ -7,7 +7,9 @@ import { createSecureContext } from 'node:tls';
 import type { Kem, KemName } from 'lattice-kem';
 import type { Channel, Pattern } from 'lattice-kem/channel';
 import { WebSocket, WebSocketServer } from 'ws';
+import { NATIVE_BACKEND, withBuild } from '../../scripts/lib/addon-builds.js';
 import { libraryIn } from '../lib/libraries.js';
+import type { Build } from '../lib/subject.js';
 import type { Certificate } from './certificate.js';
 
 export const HOST = '127.0.0.1';
@@ -16,8 +18,9 @@ export interface ChannelSetup {
   readonly kind: 'channel';
   readonly scheme: KemName;
   readonly pattern: Pattern;
-  /** Both ends run the build that is installed here. */
-  readonly folder?: string | undefined;
+  /** Both ends run the package that is installed here, on this build of the kernels. */
+  readonly folder: string;
+  readonly build: Pick<Build, 'name' | 'backend'>;
 }
 
 export type Transport =
@@ -84,15 +87,16 @@ function overChannel(channel: Channel, socket: WebSocket): Connection {
 
 const trustAnyone = (): boolean => true;
 
-async function load({ scheme, pattern, folder }: ChannelSetup) {
-  const library = folder
-    ? await libraryIn(folder)
-    : { import: <Entry>(name: string): Promise<Entry> => import(name) };
+async function load({ scheme, pattern, folder, build }: ChannelSetup) {
+  const library = await libraryIn(folder);
   const { loadKem } = await library.import<typeof import('lattice-kem')>('lattice-kem');
   const { accept, connect } =
     await library.import<typeof import('lattice-kem/channel')>('lattice-kem/channel');
+  const loadOnBuild = () => loadKem(scheme, { backend: build.backend });
+  // The server's process has not loaded this copy yet, and would take the fastest build.
+  if (build.backend === NATIVE_BACKEND) await withBuild(build.name, loadOnBuild);
   // This is our default. It is spelt out so that any other build speaks the same wire.
-  const shared = { pattern, kem: await loadKem(scheme), flowControl: true };
+  const shared = { pattern, kem: await loadOnBuild(), flowControl: true };
   return { accept, connect, shared };
 }
 

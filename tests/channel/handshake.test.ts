@@ -100,6 +100,24 @@ onBothProviders((provider) => {
   });
 });
 
+test('handshakes that arrive in one turn of the event loop wait for the KEM together', async () => {
+  let [waiting, mostWaiting] = [0, 0];
+  function decapsulateAsync(...args) {
+    mostWaiting = Math.max(mostWaiting, ++waiting);
+    return kem.decapsulateAsync(...args).finally(() => waiting--);
+  }
+  const pairs = Array.from({ length: 16 }, memoryPair);
+  for (const { client } of pairs) client.route = (frame, index) => (index === 0 ? [] : [frame]);
+  const started = pairs.flatMap((pair) =>
+    start({ server: { kem: { ...kem, decapsulateAsync } } }, pair),
+  );
+  await vi.waitUntil(() => pairs.every(({ client }) => client.sent.length > 0), 60_000);
+  for (const { client } of pairs) client.inject(client.sent[0]);
+  await Promise.all(started);
+  // The first runs at once, since nothing says that others will follow.
+  expect(mostWaiting).toBeGreaterThanOrEqual(15);
+});
+
 test('a page without WebCrypto is told why', async () => {
   vi.stubGlobal('crypto', {});
   vi.stubGlobal('process', { ...process, getBuiltinModule: undefined });
