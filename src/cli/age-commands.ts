@@ -49,7 +49,7 @@ async function identitiesIn(kem: Kem, path: string, request: KeyRequest): Promis
   });
 }
 
-/** Each buffer is freed once it has been used, so that memory stays level. */
+/** Each buffer of output is freed once it is written, so that memory stays level. */
 async function transform(data: Input, stream: TransformStream<Bytes, Uint8Array>, output: string) {
   const progress = progressOf(data, output);
   const writer = stream.writable.getWriter();
@@ -57,7 +57,6 @@ async function transform(data: Input, stream: TransformStream<Bytes, Uint8Array>
     for await (const piece of data.pieces()) {
       await writer.write(piece);
       progress.advance(piece.length);
-      discard(piece);
     }
     await writer.close();
   };

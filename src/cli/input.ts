@@ -1,7 +1,8 @@
 // What the command reads. The path `-` is standard input.
 import fs from 'node:fs';
-import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
+import { promisify } from 'node:util';
+import { discard } from '../base/platform/discard.js';
 import { withScratch } from '../formats/scratch.js';
 import { startsLikeAgeFile } from '../keys/age.js';
 import { toAscii } from '../keys/text.js';
@@ -19,17 +20,47 @@ function checkReadable(stats: fs.BigIntStats): void {
   throw new Error(`the output is redirected to the same file${loss}; -o never harms a file`);
 }
 
+const read = promisify(fs.read);
+
+/**
+ * Fills one buffer while the caller uses the other. A new buffer for each piece would cost more in
+ * page faults than the cipher does.
+ */
+async function* readFile(path: string): AsyncGenerator<Buffer> {
+  const descriptor = path === '-' ? STDIN : await promisify(fs.open)(path, 'r');
+  const fill = (buffer: Buffer) => read(descriptor, buffer, 0, buffer.length, null);
+  let spare: Buffer = Buffer.alloc(PIECE_BYTES);
+  for (let reading = fill(Buffer.alloc(PIECE_BYTES)); ; ) {
+    const { buffer, bytesRead } = await reading;
+    if (bytesRead === 0) break;
+    reading = fill(spare);
+    // A failure is reported in its turn, when it is awaited.
+    reading.catch(() => {});
+    yield buffer.subarray(0, bytesRead);
+    spare = buffer;
+  }
+  if (descriptor !== STDIN) fs.closeSync(descriptor);
+}
+
+/** A pipe or a terminal may be in a mode that only a stream can wait on. */
+async function* readStdin(): AsyncGenerator<Buffer> {
+  for await (const piece of process.stdin) {
+    yield piece;
+    discard(piece);
+  }
+}
+
 export class Input {
   readonly name: string;
   /** Only a regular file has one. */
   readonly size: number | undefined;
-  readonly #path: string;
-  #source: AsyncIterator<Buffer> | undefined;
+  readonly isTerminal: boolean;
+  readonly #source: AsyncIterator<Buffer>;
   readonly #ahead: Buffer[] = [];
 
   /** Fails at once if there is nothing to read, before a passphrase is asked for. */
   constructor(path: string) {
-    this.#path = path;
+    this.isTerminal = path === '-' && isatty(STDIN);
     this.name = path === '-' ? 'standard input' : path;
     try {
       const big = { bigint: true } as const;
@@ -39,22 +70,11 @@ export class Input {
     } catch (error) {
       throw failure(`read ${this.name}`, error);
     }
-  }
-
-  get isTerminal(): boolean {
-    return this.#path === '-' && isatty(STDIN);
-  }
-
-  #open(): Readable {
-    const highWaterMark = PIECE_BYTES;
-    if (this.#path !== '-') return fs.createReadStream(this.#path, { highWaterMark });
-    if (this.size === undefined) return process.stdin;
-    return fs.createReadStream('', { fd: STDIN, autoClose: false, highWaterMark });
+    this.#source = path === '-' && this.size === undefined ? readStdin() : readFile(path);
   }
 
   async #next(): Promise<Buffer | undefined> {
     try {
-      this.#source ??= this.#open()[Symbol.asyncIterator]();
       return (await this.#source.next()).value;
     } catch (error) {
       throw failure(`read ${this.name}`, error);
@@ -67,20 +87,16 @@ export class Input {
     while (length < PIECE_BYTES) {
       const piece = await this.#next();
       if (!piece) break;
-      this.#ahead.push(piece);
+      this.#ahead.push(Buffer.from(piece));
       length += piece.length;
     }
     return Buffer.concat(this.#ahead, Math.min(length, 256));
   }
 
-  /** Each piece is the caller's to keep or free. */
+  /** A piece lasts only until the next is asked for. */
   async *pieces(): AsyncGenerator<Buffer> {
-    try {
-      yield* this.#ahead.splice(0);
-      for (let piece = await this.#next(); piece; piece = await this.#next()) yield piece;
-    } finally {
-      await this.#source?.return?.();
-    }
+    yield* this.#ahead.splice(0);
+    for (let piece = await this.#next(); piece; piece = await this.#next()) yield piece;
   }
 
   /** Gives `undefined` as soon as the input is known to be over `limit` bytes. */
@@ -91,7 +107,7 @@ export class Input {
     for await (const piece of this.pieces()) {
       length += piece.length;
       if (length > limit) return undefined;
-      pieces.push(piece);
+      pieces.push(Buffer.from(piece));
     }
     return Buffer.concat(pieces);
   }
