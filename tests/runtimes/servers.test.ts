@@ -71,6 +71,12 @@ describe('Deno', () => {
     expect(await deno('--allow-ffi', '--allow-read', program)).toEqual(fullReport(fastest));
   });
 
+  test('runs in threads', async () => {
+    expect(await deno('--allow-ffi', '--allow-read', 'threads.mjs')).toEqual(
+      threadsReport(fastest),
+    );
+  });
+
   test('says why it has no TLS groups, without asking for a permission', async () => {
     expect(await deno('tls-groups.mjs')).toEqual(tlsRefusal('Deno'));
   });
