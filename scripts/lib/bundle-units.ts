@@ -54,9 +54,12 @@ function flavoured({ node, moduleExtension }: Flavour): Plugin {
   return {
     name: 'flavour',
     setup(plugin) {
-      // Next.js's edge runtime has a `process` whose functions all throw.
+      // Next.js's edge runtime has a `setImmediate` that throws, as do all functions of its `process`.
       if (moduleExtension === '.wasm?module') {
-        plugin.initialOptions.define = { 'globalThis.process': 'undefined' };
+        plugin.initialOptions.define = {
+          'globalThis.process': 'undefined',
+          'globalThis.setImmediate': 'undefined',
+        };
       }
       plugin.onResolve({ filter: /\.wasm$/ }, ({ path, kind }) => {
         // Node would spend most of a millisecond on one more file, even if it then ran the addon.

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { fullReport, Project } from '../package/project.js';
+import { fullReport, Project, SPECIFIERS } from '../package/project.js';
 import { testedBackends } from '../support/requirements.js';
 import { tool } from './support.js';
 
@@ -31,7 +31,11 @@ test('publint has no complaint or suggestion', async () => {
 });
 
 test('every entry point has the right types under every module resolution', async () => {
-  const args = ['--no-definitely-typed', '--profile', 'strict', inject('tarball')];
+  // It would pass over the entries, which package.json gives as one pattern, unless they are named.
+  const entries = SPECIFIERS.map((specifier) => specifier.replace('lattice-kem', '.'));
+  const options = ['--no-definitely-typed', '--profile', 'strict', '--include-entrypoints'];
+  const args = [inject('tarball'), ...options, ...entries];
   const { stdout } = await emptyProject().run(tool('attw'), args);
   expect(stdout).toContain('No problems found');
+  expect(stdout).toContain('lattice-kem/noble');
 });
