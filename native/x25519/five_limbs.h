@@ -58,9 +58,6 @@ INLINE halves square_column(const operand *a, int k) {
     } else if (j == i && (i == 0 || i == 4)) {
       add_product(&sum.low, &sum.high, a[i], a[i]);
     }
-#ifdef S2
-    __asm__ volatile("" : "+v"(sum.low), "+v"(sum.high));
-#endif
   }
   return sum;
 }
