@@ -11,9 +11,11 @@ import { testedBackends, testedBuilds } from './support/requirements.js';
 const { loadKem } = root;
 const hex = (bytes) => Buffer.from(bytes).toString('hex');
 
-afterEach(() => {
+afterEach(async () => {
   vi.restoreAllMocks();
   vi.useRealTimers();
+  // Ends a slice of time that began by a fake clock.
+  await new Promise((resolve) => setImmediate(resolve));
 });
 
 /** A result or an error as text, so that thousands compare quickly. */

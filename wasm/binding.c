@@ -24,3 +24,8 @@ EXPORT("run")
 kem_status run(const kem_context *context, uint8_t *io, kem_operation operation, void *table) {
   return kem_run(context, io, operation, table);
 }
+
+EXPORT("hash")
+void hash(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {
+  kem_hash(io, name, input_length, output_length);
+}

@@ -35,9 +35,7 @@ const SHRINK_FLAGS = [
 const FEATURES = { simd: ['simd'], relaxed: ['simd', 'relaxed-simd'], scalar: [] };
 
 export function moduleSources(family: string): string[] {
-  // HPKE hashes through its own module, and the generic hybrid through that of X25519.
-  const hashing = ['hpke', 'hybrid'].includes(family) ? ['wasm/hash.c'] : [];
-  return linkedSources(['wasm/binding.c', ...hashing, ...moduleRoots(family)]);
+  return linkedSources(['wasm/binding.c', ...moduleRoots(family)]);
 }
 
 /** The transforms and X25519 are all that gains from relaxed SIMD, and both come with a ring. */

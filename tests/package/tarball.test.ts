@@ -67,7 +67,7 @@ describe('the tarball', () => {
 
   test('works in threads, beside and after ones terminated mid-call', async () => {
     expect(await project.node('threads.mjs')).toEqual({
-      exitCodes: [1, 1],
+      exitCodes: [1, 1, 1],
       reports: Array(3).fill(kemReport(fastest)),
     });
   });
