@@ -170,6 +170,11 @@ INLINE vec vec_mul16(vec a, vec b) {
 }
 
 INLINE vec vec_mulq15(vec a, vec b) {
+#ifdef CHECK_RANGES
+  for (int i = 0; i < 8; i++) { /* the one product on which the targets differ */
+    ASSERT(signed_lane(a, i) != INT16_MIN || signed_lane(b, i) != INT16_MIN);
+  }
+#endif
   EACH_LANE16((signed_lane(a, i) * signed_lane(b, i) + 0x4000) >> 15);
 }
 

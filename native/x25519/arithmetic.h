@@ -30,7 +30,7 @@ FIELD_FUNCTION void field_decode(field_element *out, const number *x, size_t fir
 }
 
 FIELD_FUNCTION void field_encode(number *out, const field_element *a, size_t lane) {
-  uint64_t limb[FIELD_LIMBS];
+  lane64 limb[FIELD_LIMBS];
   for (int i = 0; i < FIELD_LIMBS; i++) {
     limb[i] = lanes64_get(&a->limb[i], lane);
   }

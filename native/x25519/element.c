@@ -1,7 +1,7 @@
 #include "element.h"
 
 /* Adds a small number and carries through all limbs. Returns the multiple of 2^255 left over. */
-static NOINLINE uint64_t carry_through(uint64_t *out, const uint64_t *limb, uint64_t carry) {
+static NOINLINE lane64 carry_through(lane64 *out, const lane64 *limb, lane64 carry) {
   for (int i = 0; i < FIELD_LIMBS; i++) {
     carry += limb[i];
     out[i] = carry & limb_mask(i);
@@ -10,13 +10,13 @@ static NOINLINE uint64_t carry_through(uint64_t *out, const uint64_t *limb, uint
   return carry;
 }
 
-NOINLINE void encode_limbs(number *out, uint64_t limb[FIELD_LIMBS]) {
-  uint64_t unused[FIELD_LIMBS];
+NOINLINE void encode_limbs(number *out, lane64 limb[FIELD_LIMBS]) {
+  lane64 unused[FIELD_LIMBS];
   for (int i = 0; i < FIELD_LIMBS && FIELD_LIMBS == 5; i++) {
     limb[i] += limb_of_p(i) << 11; /* Now no limb is negative. */
   }
   /* With `wrapped` the value is below 2p, and it is at least p if 19 more would overflow. */
-  uint64_t wrapped = 19 * carry_through(limb, limb, 0);
+  lane64 wrapped = 19 * carry_through(limb, limb, 0);
   carry_through(limb, limb, wrapped + 19 * carry_through(unused, limb, wrapped + 19));
 
   wipe_bytes(out, sizeof *out);

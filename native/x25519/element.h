@@ -96,6 +96,6 @@ INLINE lanes64 keep_limb(field_element *out, int i, lanes64 sum) {
 #endif
 
 /* Writes the number, below p, that has these limbs. Each is signed, and below 2^61 in size. */
-void encode_limbs(number *out, uint64_t limb[FIELD_LIMBS]);
+void encode_limbs(number *out, lane64 limb[FIELD_LIMBS]);
 
 #endif

@@ -65,11 +65,13 @@ static NOINLINE void ladder_step(ladder *state, uint32_t swap) {
   }
   field_multiply(&products, &left, &right); /* BB * E, -Q, z_3, -z_3 */
 
+  /* If clang can see this mask, it picks a form of vmovq that valgrind cannot follow. */
+  const lanes64 hidden_first_lane = lanes64_settled(first_lane);
   UNROLL
   for (int i = 0; i < FIELD_LIMBS; i++) {
     lanes64 v = products.limb[i], w = squares.limb[i];
     lanes64 rest = lanes64_settled(LANES_SHUFFLE(w, w, 0, 0, 2, 2) + (headroom(i) & first_lane));
-    rest = lanes64_settled(lanes64_settled(rest + v) + (v & first_lane));
+    rest = lanes64_settled(lanes64_settled(rest + v) + (v & hidden_first_lane));
     state->sums.limb[i] = rest - LANES_SHUFFLE(v, zero, 1, 5, 6, 7);
   }
 }

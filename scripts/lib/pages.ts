@@ -16,8 +16,8 @@ export interface Browser {
   open(url: string): Promise<{ readonly exited: Promise<unknown>; close(): Promise<void> }>;
 }
 
-async function openInChromium(url: string): ReturnType<Browser['open']> {
-  const browser = await launchChromium();
+export async function openInChromium(url: string, flags?: string[]): ReturnType<Browser['open']> {
+  const browser = await launchChromium(flags);
   try {
     const page = await browser.newPage();
     const exited = new Promise((resolve) => page.once('crash', resolve).once('close', resolve));

@@ -89,7 +89,7 @@ describe.each(TARGET_NAMES)('the committed addon for %s', (target) => {
   }
 });
 
-test.each(['simd', 'scalar'])(
+test.each(['simd', 'relaxed', 'scalar'])(
   'the %s modules wipe all the stack that admitted sets use',
   (variant) => {
     const uses = all.map((list) => {

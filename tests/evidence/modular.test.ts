@@ -23,7 +23,7 @@ test("the moduli include ML-KEM's and the first NewHope's, whose rows state none
 });
 
 // The scalar modules are built from the portable vectors, which run far faster as native code.
-for (const backend of ['avx2', 'avx512vl', 'neon', 'portable', 'wasm-simd']) {
+for (const backend of ['avx2', 'avx512vl', 'neon', 'portable', 'wasm-simd', 'wasm-relaxed']) {
   describeBuild(`the modular routines on ${backend}`, backend, () => {
     let probe: unknown;
     beforeAll(async () => {

@@ -2,13 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { MODULES } from '../../scripts/lib/c-sources.js';
 import { fromRoot } from '../../scripts/lib/paths.js';
-import { modulePath } from '../../scripts/lib/wasm-modules.js';
 import { experiments } from './support/experiments.js';
 import { HASH_MODULES, hashExperiments } from './support/hashes.js';
 import { plantedExperiments, plantedModule } from './support/planted.js';
 import { affordableSubjects } from './support/subjects.js';
 import { disassembleWasm, instrument, TRACES, WASM_DIVISION } from './support/wasm-instrument.js';
-import { committedModule } from './support/wasm-kernel.js';
+import { committedModule, committedPath } from './support/wasm-kernel.js';
 import { findLeaks } from './support/wasm-trace.js';
 
 const instrumented = new Map();
@@ -18,9 +17,9 @@ function instrumentOnce(path) {
   return instrumented.get(path);
 }
 
-describe.each(['simd', 'scalar'])('the committed %s modules', (variant) => {
+describe.each(['simd', 'relaxed', 'scalar'])('the committed %s modules', (variant) => {
   test.each(affordableSubjects)(
-    '$name leaves the same traces for every secret',
+    '$name leaves the same traces for every secret, and meets no subnormal',
     async (subject) => {
       const module = await instrumentOnce(committedModule(subject, variant));
       expect(findLeaks(module, experiments(subject))).toEqual([]);
@@ -28,12 +27,12 @@ describe.each(['simd', 'scalar'])('the committed %s modules', (variant) => {
   );
 
   test.each(Object.keys(HASH_MODULES))('the hashes of %s do so too', async (name) => {
-    const module = await instrumentOnce(modulePath(name, variant));
+    const module = await instrumentOnce(committedPath(name, variant));
     expect(findLeaks(module, hashExperiments(name))).toEqual([]);
   });
 
   test.each(MODULES)('%s holds no division', async (family) => {
-    const text = await disassembleWasm(modulePath(family, variant));
+    const text = await disassembleWasm(committedPath(family, variant));
     expect(text.match(WASM_DIVISION)?.[0]).toBeUndefined();
   });
 });
@@ -49,9 +48,12 @@ describe('planted faults', () => {
     expect(await leaksOf('none')).toEqual([]);
   });
 
-  test.each([...TRACES, 'declassified secret', 'verdict'])('a %s is caught', async (fault) => {
-    expect(await leaksOf(fault)).toContain(fault);
-  });
+  test.each([...TRACES, 'subnormal', 'declassified secret', 'verdict'])(
+    'a %s is caught',
+    async (fault) => {
+      expect(await leaksOf(fault)).toContain(fault);
+    },
+  );
 
   test('the scan finds a division', async () => {
     expect(await disassembleWasm(await plantedModule())).toMatch(WASM_DIVISION);

@@ -69,7 +69,7 @@ function remainder(poly: number[], m: number, gamma: number, q: number): number[
   return result;
 }
 
-describeProbe('tests/kernels/ring.c', (probe) => {
+function tests(probe) {
   test.each(moduli)('arithmetic modulo %i is exact and within its bounds for every input', (q) => {
     expect(() => callWithWords(probe, 'modular_arithmetic', [512, q], [], 0)).not.toThrow();
   });
@@ -128,4 +128,6 @@ describeProbe('tests/kernels/ring.c', (probe) => {
       gammas.flatMap((gamma) => remainder(poly, m, gamma, q)),
     );
   });
-});
+}
+
+describeProbe('tests/kernels/ring.c', tests, ['wasm-relaxed']);

@@ -64,8 +64,8 @@ const gzipped = (files) =>
   [...files].reduce((sum, [, text]) => sum + gzipSync(text, { level: 9 }).length, 0);
 
 test.each([
-  ['ml-kem', 'ML-KEM-768', 17_200, 36_000],
-  ['hybrid', 'X-Wing', 27_850, 53_000],
+  ['ml-kem', 'ML-KEM-768', 17_400, 36_000],
+  ['hybrid', 'X-Wing', 28_100, 53_000],
   ['nist-hybrid', 'MLKEM768-P256', 30_000, 60_000],
   ['newhope', 'NewHope-1024-CCA', 30_000, 60_000],
   ['akcn', 'AKCN-E8-512-Q3329-CCA', 30_000, 60_000],

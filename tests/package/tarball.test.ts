@@ -180,7 +180,7 @@ describe('a runtime', () => {
     expect(await project.node(...flags, 'attempt.mjs')).toEqual(works('wasm-simd'));
   });
 
-  test('without WebAssembly gets the cause and the cure', async () => {
+  test('without WebAssembly gets the cause and what to do', async () => {
     const { stdout } = await project.run(process.execPath, [
       '--no-addons',
       '--jitless',
@@ -210,7 +210,7 @@ describe('a runtime', () => {
     expect(await project.node(...snapshot, 'wasm')).toEqual([works('wasm-simd'), works('wasm')]);
   });
 
-  test('without a secure random source gets the cause and the cure', async () => {
+  test('without a secure random source gets the cause and what to do', async () => {
     project.write('no-crypto.cjs', 'delete globalThis.crypto;');
     expect(await project.node('--require', './no-crypto.cjs', 'attempt.mjs')).toEqual({
       code: 'ERR_RANDOM_UNAVAILABLE',

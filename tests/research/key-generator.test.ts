@@ -67,11 +67,11 @@ describe('the public part is replaced', () => {
   test.each([
     ['after a sleep', 1000, 0],
     ['though the clock was set back', -1e6, 1000],
-  ])('%s', async (_, jump, steady) => {
+  ])('%s', async (_, jump, elapsed) => {
     const seed = await seeds(1000);
     const first = seed();
     vi.setSystemTime(Date.now() + jump);
-    vi.advanceTimersByTime(steady);
+    vi.advanceTimersByTime(elapsed);
     expect(seed()).not.toBe(first);
   });
 

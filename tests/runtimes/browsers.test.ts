@@ -37,7 +37,7 @@ describe.each([
     expect(others.filter((path) => /scalar|dist\/node|prebuilds/.test(path))).toEqual([]);
   });
 
-  test.runIf(present)('names the cure when the policy blocks WebAssembly', async () => {
+  test.runIf(present)('says what to do when the policy blocks WebAssembly', async () => {
     const error = {
       code: 'ERR_BACKEND_UNAVAILABLE',
       message: expect.stringContaining("add 'wasm-unsafe-eval' to script-src"),

@@ -5,7 +5,7 @@ import { haveChromium } from '../support/chromium.js';
 import { byAddress, outputInChromium, projectWithTarball, serveFolder, tool } from './support.js';
 
 const project = projectWithTarball();
-const CURE = /^ERR_BACKEND_UNAVAILABLE: .*service worker or extension, import a family's entry/;
+const ADVICE = /^ERR_BACKEND_UNAVAILABLE: .*service worker or extension, import a family's entry/;
 const families = { sync: 'wasm-simd', family: 'wasm-simd', combined: 'wasm-simd' };
 
 /** A page that registers the worker at the address that `source` defines, and shows its report. */
@@ -23,14 +23,14 @@ function writePage(folder, source) {
   );
 }
 
-describe.runIf(haveChromium)("a family's entry loads, and the root entry names the cure,", () => {
+describe.runIf(haveChromium)("a family's entry loads, and the root entry says what to do,", () => {
   test('in a service worker with no bundler', async () => {
     project.write('plain/worker.mjs', byAddress(project.read('service-worker.mjs')));
     writePage('plain', "const address = './worker.mjs';");
     const { url } = await serveFolder(project.folder);
     expect(await outputInChromium(`${url}plain/`)).toEqual({
       ...families,
-      root: expect.stringMatching(CURE),
+      root: expect.stringMatching(ADVICE),
     });
   });
 
@@ -43,7 +43,10 @@ describe.runIf(haveChromium)("a family's entry loads, and the root entry names t
     await project.run(tool('vite'), ['build', '--logLevel', 'warn']);
     writePage('entry', "const address = './worker.js';");
     const { url } = await serveFolder(project.path('entry'));
-    expect(await outputInChromium(url)).toEqual({ ...families, root: expect.stringMatching(CURE) });
+    expect(await outputInChromium(url)).toEqual({
+      ...families,
+      root: expect.stringMatching(ADVICE),
+    });
   });
 
   test('in the background of an extension', async () => {
@@ -66,7 +69,7 @@ describe.runIf(haveChromium)("a family's entry loads, and the root entry names t
     await expect.poll(() => worker.evaluate('typeof report'), { timeout: 60_000 }).toBe('function');
     expect(await worker.evaluate('report()')).toEqual({
       ...families,
-      root: expect.stringMatching(CURE),
+      root: expect.stringMatching(ADVICE),
     });
   });
 });

@@ -31,6 +31,7 @@ typedef enum {
   FULL_REGISTERS,
   TABLE_WRITE,
   MASKED_LOAD,
+  SUBNORMAL,
 } fault;
 
 typedef struct {
@@ -137,6 +138,15 @@ static NOINLINE void misbehave(const planted *p, uint8_t *out, const uint8_t *se
                      : "k1", "xmm0");
 #endif
     break;
+  case SUBNORMAL:
+#ifdef __wasm_simd128__
+  {
+    typedef double doubles __attribute__((vector_size(16)));
+    volatile doubles tiny = {0, 0x1p-1074};
+    tiny = tiny + tiny;
+  }
+#endif
+  break;
   case TABLE_WRITE:
   case NONE:
     break;

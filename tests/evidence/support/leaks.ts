@@ -13,7 +13,7 @@ export interface CallTrace {
 
 export interface Leak {
   readonly experiment: string;
-  /** A kind of event, or `declassified secret`, `verdict` or `changed result`. */
+  /** A kind of event, or `declassified secret`, `verdict`, `subnormal` or `changed result`. */
   readonly kind: string;
 }
 

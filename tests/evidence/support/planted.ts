@@ -33,6 +33,7 @@ const FAULTS = [
   'full registers',
   'table write',
   'masked load',
+  'subnormal',
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 

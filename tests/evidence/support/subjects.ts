@@ -3,12 +3,16 @@ import type { SchemeDefinition } from '../../../src/core/scheme.js';
 import { allSchemes } from '../../../src/families/catalog.js';
 import { Construction } from '../../../src/families/constructions.js';
 import { bareX25519 } from '../../../src/families/hybrid.js';
+import { customScheme } from '../../../src/research/definition.js';
 
 /** What a kernel is told of a scheme. */
 export type Subject = Pick<SchemeDefinition, 'name' | 'construction' | 'parameters'>;
 
-/** Every named scheme, and the bare X25519 that `X25519+<name>` adds to one. */
-export const subjects: readonly Subject[] = [...allSchemes, bareX25519];
+/** No named scheme has products so long that their sums must be folded. */
+const folding = customScheme({ kind: 'ring', n: 1024, q: 12097, etaSecret: 8, etaError: 8, t: 8 });
+
+/** Every named scheme, that one, and the bare X25519 that `X25519+<name>` adds to a scheme. */
+export const subjects: readonly Subject[] = [...allSchemes, folding, bareX25519];
 
 /** Unstructured lattices take a hundred times as long as the rest. */
 export function isSlow({ construction }: Subject): boolean {

@@ -11,13 +11,25 @@ export type Trace = (typeof TRACES)[number];
 
 type Expression = [string, ...(string | Expression)[]];
 
-const FEATURES = ['simd', 'bulk-memory', 'sign-ext', 'mutable-globals'].map(
+const FEATURES = ['simd', 'relaxed-simd', 'bulk-memory', 'sign-ext', 'mutable-globals'].map(
   (feature) => `--enable-${feature}`,
 );
 
 /** Whatever is neither here nor in `observed` stops the check, rather than escaping it. */
 const HARMLESS =
   /^(block|loop|then|else|br|return|call|drop|nop|unreachable|type|param|result|local|(local|global)\.(get|set|tee)|(i32|i64|v128|i8x16|i16x8|i32x4|i64x2)\.(?!atomic|trunc|reinterpret)\w+)$/;
+
+/** The only arithmetic on doubles that may appear. Its time is fixed, except on subnormals. */
+const ON_DOUBLES = /^f64x2\.(add|sub|relaxed_fma)$/;
+
+/** Passes a vector on, and counts it in `$subnormal` if a lane has no exponent but is not zero. */
+const WATCH_DOUBLES = `(global $subnormal (mut i32) (i32.const 0)) (export "subnormal" (global $subnormal))
+  (func $watch (param $v v128) (result v128)
+    (global.set $subnormal (i32.add (global.get $subnormal) (v128.any_true (v128.and
+      (i64x2.eq (v128.and (local.get $v) (i64x2.splat (i64.const 0x7ff0000000000000)))
+        (i64x2.splat (i64.const 0)))
+      (i64x2.shl (local.get $v) (i32.const 1))))))
+    (local.get $v))`;
 
 const SIGNATURE = /^(type|param|result)$/;
 
@@ -74,6 +86,11 @@ function traceOperands(expression: Expression): void {
   const [instruction] = expression;
   const operands = expression.filter(isList).filter(([head]) => !SIGNATURE.test(head));
   operands.forEach(traceOperands);
+  if (ON_DOUBLES.test(instruction)) {
+    const inputs = operands.map((operand): Expression => ['call', '$watch', operand]);
+    expression.splice(0, expression.length, 'call', '$watch', [instruction, ...inputs]);
+    return;
+  }
   for (const [position, trace] of observed(instruction)) {
     const operand = operands.at(position) as Expression;
     const type = trace === 'division' ? instruction.slice(0, 3) : 'i32';
@@ -120,5 +137,5 @@ export async function instrument(path: string): Promise<WebAssembly.Module> {
     (trace) => `(global $${trace} (mut i64) (i64.const 0)) (export "${trace}" (global $${trace}))`,
   );
   return assemble(`(module (import "check" "declassify" (func ${declassify} (param i32 i32)))
-    ${globals.join('\n')} ${kept.map(print).join('')})`);
+    ${globals.join('\n')} ${WATCH_DOUBLES} ${kept.map(print).join('')})`);
 }

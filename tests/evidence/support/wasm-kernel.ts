@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { MODULES } from '../../../scripts/lib/c-sources.js';
 import type { WasmVariant } from '../../../scripts/lib/compile.js';
-import { modulePath } from '../../../scripts/lib/wasm-modules.js';
+import { allowRelaxedSimd } from '../../../scripts/lib/relaxed-simd.js';
+import { modulePath, variantsOf } from '../../../scripts/lib/wasm-modules.js';
 import { align } from '../../../src/backends/host.js';
 import { Operation } from '../../../src/core/kernel.js';
 import { encodeRow, PARAMETER_BYTES, type Subject } from './subjects.js';
@@ -152,6 +153,7 @@ export class WasmKernel {
   }
 }
 
+allowRelaxedSimd();
 const compiled = new Map<string, WebAssembly.Module>();
 
 function instantiate(path: string): WebAssembly.Instance {
@@ -164,9 +166,14 @@ export function loadKernel(path: string, subject?: Subject): WasmKernel {
   return new WasmKernel(instantiate(path), subject);
 }
 
+/** A family that has no relaxed module runs its strict one everywhere. */
+export function committedPath(family: string, variant: WasmVariant): string {
+  return modulePath(family, variantsOf(family).includes(variant) ? variant : 'simd');
+}
+
 /** The path of the committed module that holds a scheme. */
 export function committedModule({ name, construction }: Subject, variant: WasmVariant): string {
-  const path = MODULES.map((family) => modulePath(family, variant)).find((candidate) =>
+  const path = MODULES.map((family) => committedPath(family, variant)).find((candidate) =>
     (instantiate(candidate).exports as unknown as Exports).context_bytes(construction),
   );
   if (!path) throw new Error(`No module in wasm/ holds ${name}.`);

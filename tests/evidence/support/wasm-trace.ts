@@ -34,6 +34,9 @@ export function findLeaks(module: WebAssembly.Module, experiments: readonly Expe
   return experiments.flatMap((experiment) => {
     const traces: CallTrace[] = [];
     for (const call of experiment.calls) traces.push(traceOf(call, traces[0]));
-    return leaksIn(experiment, traces);
+    const subnormals = hashOf('subnormal').value;
+    hashOf('subnormal').value = 0;
+    const leaks = leaksIn(experiment, traces);
+    return subnormals ? [...leaks, { experiment: experiment.label, kind: 'subnormal' }] : leaks;
   });
 }
