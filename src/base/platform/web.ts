@@ -1,5 +1,5 @@
 import { concatBytes } from '../bytes.js';
-import { type Aead, HASH_BYTES, type Primitives, TAG_BYTES, unshared } from './primitives.js';
+import { type Aead, type Primitives, TAG_BYTES, unshared } from './primitives.js';
 import { requireSubtle } from './subtle.js';
 
 function gcm(iv: Uint8Array, associated?: Uint8Array): AesGcmParams {
@@ -39,12 +39,22 @@ export function webPrimitives(): Primitives {
       return new Uint8Array(await subtle.digest(hash, concatBytes(first, second)));
     },
 
+    // Made of HMAC, since Firefox 115's own HKDF refuses the empty input that ends a handshake.
     async hkdf(hash, salt, input, count) {
-      const size = HASH_BYTES[hash];
-      const parameters = { name: 'HKDF', hash, salt: unshared(salt), info: new Uint8Array(0) };
-      const key = await subtle.importKey('raw', unshared(input), 'HKDF', false, ['deriveBits']);
-      const output = await subtle.deriveBits(parameters, key, 8 * size * count);
-      return Array.from({ length: count }, (_, at) => new Uint8Array(output, at * size, size));
+      const keyed = async (bytes: Uint8Array) => {
+        const algorithm = { name: 'HMAC', hash };
+        const key = await subtle.importKey('raw', unshared(bytes), algorithm, false, ['sign']);
+        return async (data: Uint8Array) =>
+          new Uint8Array(await subtle.sign('HMAC', key, unshared(data)));
+      };
+      const extracted = await (await keyed(salt))(input);
+      const expand = await keyed(extracted).finally(() => extracted.fill(0));
+      const blocks: Uint8Array[] = [];
+      while (blocks.length < count) {
+        const data = concatBytes(...blocks.slice(-1), Uint8Array.of(blocks.length + 1));
+        blocks.push(await expand(data).finally(() => data.fill(0)));
+      }
+      return blocks;
     },
 
     aead: (key) => webAesGcm(subtle, key),
