@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { allowRelaxedSimd } from '../../scripts/lib/relaxed-simd.js';
 import { watchSimdForms } from '../support/simd-form.mjs';
-import { describeResidue } from './support/residue.js';
+import { describeResidue } from './residue-suite.js';
 
 allowRelaxedSimd();
 const forms = watchSimdForms(true);

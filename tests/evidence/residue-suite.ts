@@ -4,9 +4,9 @@ import { KemError, loadKem, schemes } from 'lattice-kem';
 import { createSender, deriveKeyPair, open, seal } from 'lattice-kem/hpke';
 import { keyGenerator } from 'lattice-kem/research';
 import { describe, expect, test } from 'vitest';
-import { withFlippedBit, withOversizedField } from './experiments.js';
-import { watchKernelMemory } from './memory-watch.js';
-import { affordableSubjects } from './subjects.js';
+import { withFlippedBit, withOversizedField } from './support/experiments.js';
+import { watchKernelMemory } from './support/memory-watch.js';
+import { affordableSubjects } from './support/subjects.js';
 
 const watch = watchKernelMemory();
 
