@@ -27,7 +27,11 @@ interface AddonLoader {
 }
 
 interface Builtins {
-  'node:fs': { existsSync(path: string): boolean; readFileSync(path: string): Uint8Array };
+  'node:fs': {
+    existsSync(path: string): boolean;
+    readFileSync(path: string): Uint8Array;
+    readFileSync(path: string, encoding: 'utf8'): string;
+  };
   'node:v8': { startupSnapshot?: { isBuildingSnapshot(): boolean } };
   'node:crypto': { hash(name: 'sha256', bytes: Uint8Array): string };
 }
@@ -71,7 +75,7 @@ function requireIntact(runtime: AddonLoader, path: string): void {
   }
   // A first random draw loads nearly all of node:crypto anyway.
   const digest = runtime.getBuiltinModule('node:crypto').hash('sha256', readFileSync(path));
-  if (!String(readFileSync(`${path}.sha256`)).startsWith(digest)) {
+  if (!readFileSync(`${path}.sha256`, 'utf8').startsWith(digest)) {
     throw new Error(`${path} is damaged; reinstall the package`);
   }
 }
@@ -88,7 +92,8 @@ export function loadAddon(): { path: string; build: Build; backend: Backend } {
   runtime.dlopen(module, path);
   const [fastest] = Object.values(module.exports);
   const isArm = runtime.arch === 'arm64';
-  if (!fastest) throw new Error(`this processor lacks ${isArm ? 'AES' : 'AVX2, BMI2 or AES-NI'}`);
+  if (!fastest)
+    throw new Error(`this processor lacks ${isArm ? 'AES' : 'AVX2, FMA, BMI2 or AES-NI'}`);
   return { path, build: fastest, backend: isArm ? 'native-neon' : 'native-avx2' };
 }
 
