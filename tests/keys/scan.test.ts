@@ -1,4 +1,4 @@
-// Texts that hold several keys. Set LATTICE_KEM_FUZZ_SECONDS to search for longer, from a new seed.
+// Texts that hold several keys. Set FUZZ_SECONDS to search for longer, from a new seed.
 import fc from 'fast-check';
 import { identifyKey } from 'lattice-kem/keys';
 import { describe, expect, test } from 'vitest';
@@ -17,7 +17,7 @@ const people = await Promise.all([0, 1, 2].map((index) => sample('X-Wing', `${in
 const [live, retired] = people;
 const { kem } = live;
 
-const seconds = Number(process.env.LATTICE_KEM_FUZZ_SECONDS ?? 0);
+const seconds = Number(process.env.FUZZ_SECONDS ?? 0);
 const timeout = seconds ? 2000 * seconds : undefined;
 /** The two searches share the time. */
 function check(numRuns, ...property) {

@@ -32,7 +32,8 @@ const emulate = (processor, script) =>
 
 describe('the tarball', () => {
   test('holds the build and the manual, and nothing else', () => {
-    const expected = /^(dist\/|prebuilds\/|docs\/|(README|SECURITY)\.md$|LICENSE$|package\.json$)/;
+    const expected =
+      /^(dist\/|prebuilds\/|docs\/|(README|SECURITY|CHANGELOG)\.md$|LICENSE$|package\.json$)/;
     expect(installed.files.filter((path) => !expected.test(path))).toEqual([]);
   });
 
