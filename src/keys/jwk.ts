@@ -31,8 +31,8 @@ const DOT = 0x2e;
 /** The length of AES-GCM's tag in base64url. */
 const TAG_LENGTH = 22;
 
-/** A member reaches a message only if it is a plain word, shorter than a key's 43 characters. */
-const ALGORITHM_NAME = /^[\w+-]{1,36}$/;
+/** A member reaches a message only if it is made of short words, as no long piece of a key is. */
+const ALGORITHM_NAME = /^(?!.*[a-z\d]{18})[\w+-]{1,36}$/i;
 
 /** Left behind when the last member is deleted by hand, as `priv` is to make a public key. */
 const TRAILING_COMMA = /,(?=[}\]])/g;

@@ -106,6 +106,8 @@ describe('the wrong key is named', () => {
     wrongKey('secret', { ...jwk, alg: undefined }, 'a JWK without "alg"');
     wrongKey('secret', { ...jwk, alg: jwk.priv }, 'a JWK with an unknown "alg"');
     wrongKey('secret', { ...jwk, kty: jwk.priv }, 'a JWK whose "kty" is not "AKP"');
+    const piece = 'kyc94vt9cdr69m0te9r267zdheps958q';
+    wrongKey('secret', { ...jwk, alg: piece }, 'a JWK with an unknown "alg"');
     wrongKey('secret', { ...jwk, alg: 'Kyber768' }, 'got a secret key for Kyber768');
   });
 
