@@ -70,7 +70,7 @@ export async function deriveKey(
     const { hash, rounds, keyBytes } = derivation;
     throw new KemError(
       'ERR_BACKEND_UNAVAILABLE',
-      `This runtime refused ${cipher} with ${8 * keyBytes} bits, or PBKDF2 with ${rounds} rounds of ${hash}`,
+      `This runtime refused ${cipher.replace('-', `-${8 * keyBytes}-`)}, or PBKDF2 with ${rounds} rounds of ${hash}`,
       { cause: error },
     );
   } finally {
