@@ -3,6 +3,7 @@
  * Each check runs it, to show that the check can fail.
  */
 #include "api/construction.h"
+#include "api/hash.h"
 #include "bytes.h"
 
 #define BYTES 32
@@ -151,6 +152,11 @@ static NOINLINE void misbehave(const planted *p, uint8_t *out, const uint8_t *se
   case NONE:
     break;
   }
+}
+
+/* The fuzzer tries every hash, and a build without HPKE's kernels would trap. */
+void hpke_kernel(uint8_t *io, kem_hash_name name, size_t input_length, size_t output_length) {
+  (void)io, (void)name, (void)input_length, (void)output_length;
 }
 
 static void setup(void *scheme, kem_sizes *sizes, const uint16_t *parameters) {
