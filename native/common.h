@@ -91,4 +91,9 @@ INLINE int64_t opaque64(int64_t value) {
   return value;
 }
 
+/* Makes the compiler finish its stores here, and load anew afterwards. */
+INLINE void forget_memory(void) {
+  __asm__ volatile("" : : : "memory");
+}
+
 #endif

@@ -59,14 +59,7 @@ NOINLINE WIDE void keccak_group_finish(keccak_group *group) {
   state[left / 8] ^= tails ^ (uint64_t)(group->mode >> 8) << 8 * (left % 8);
   state[rate / 8 - 1] ^= (uint64_t)1 << 63;
 
-  for (size_t done = 0; done < length; done += rate) {
-    permute_in_step(state);
-    copy_lanes(outputs, state, smaller(rate, length - done));
-    UNROLL
-    for (size_t lane = 0; lane < STEP_LANES; lane++) {
-      outputs[lane] += rate;
-    }
-  }
+  squeeze_in_step(outputs, state, rate, length);
 }
 
 void keccak_group_add(keccak_group *group, uint8_t *output, const uint8_t *input, uint64_t tail) {

@@ -20,14 +20,7 @@ static NOINLINE WIDE void run_in_step(const keccak_series *series, const uint64_
     state[i] = (step_words){0} | start[i];
   }
   state[series->number_offset / 8] ^= number << 8 * (series->number_offset % 8);
-  for (size_t done = 0; done < length; done += rate) {
-    permute_in_step(state);
-    copy_lanes(outputs, state, smaller(rate, length - done));
-    UNROLL
-    for (size_t lane = 0; lane < STEP_LANES; lane++) {
-      outputs[lane] += rate;
-    }
-  }
+  squeeze_in_step(outputs, state, rate, length);
 }
 
 INLINE size_t submit(keccak_batch *batch, const keccak_series *series, uint8_t *output,

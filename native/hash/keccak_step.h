@@ -38,4 +38,17 @@ INLINE void copy_lanes(uint8_t *const outputs[STEP_LANES], const step_words stat
   }
 }
 
+/* Writes `length` bytes of each lane's output from padded states, and uses up `outputs`. */
+INLINE void squeeze_in_step(uint8_t *outputs[STEP_LANES], step_words state[25], size_t rate,
+                            size_t length) {
+  for (size_t done = 0; done < length; done += rate) {
+    permute_in_step(state);
+    copy_lanes(outputs, state, smaller(rate, length - done));
+    UNROLL
+    for (size_t lane = 0; lane < STEP_LANES; lane++) {
+      outputs[lane] += rate;
+    }
+  }
+}
+
 #endif

@@ -281,9 +281,4 @@ INLINE limb_rows limb_rows_equal(const uint32_t four[4], uint32_t n) {
 #endif
 }
 
-/* Makes the compiler finish its stores here, and load anew afterwards. */
-INLINE void forget_memory(void) {
-  __asm__ volatile("" : : : "memory");
-}
-
 #endif

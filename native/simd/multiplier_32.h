@@ -81,9 +81,4 @@ INLINE void operand_set(operand *out, lane64 first, lane64 second) {
 }
 #endif
 
-/* Makes the compiler finish its stores here, and load anew afterwards. */
-INLINE void finish_stores(void) {
-  __asm__ volatile("" : : : "memory");
-}
-
 #endif

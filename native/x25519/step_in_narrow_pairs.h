@@ -86,7 +86,7 @@ INLINE void doubling_factors(field_factor *left, field_factor *right,
     carry = carry >> limb_bits(i);
   }
   operand_set(&right->limb[0], lanes64_get(&squares->limb[0], 1), lowest + carry * 19);
-  finish_stores();
+  forget_memory();
 }
 
 /* A row of (a + b, a - b), of sizes 2 and 3, from rows that hold a and b in both lanes. */

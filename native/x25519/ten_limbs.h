@@ -52,7 +52,7 @@ PRODUCT_FUNCTION void field_multiply(field_element *out, const field_factor *a,
     for (int k = 0; k < HALF_LIMBS; k++) {
       out->limb[2 * k + parity] = half_column(x, y, k, true);
     }
-    finish_stores();
+    forget_memory();
   }
   UNROLL
   for (int i = 0; i < HALF_LIMBS; i++) {

@@ -13,7 +13,6 @@ INLINE interval fitted(const interval &a) {
 }
 
 #define operand_sum(a, b) ((a) + (b))
-#define finish_stores()
 
 INLINE operand operand_times(const operand &a, uint32_t n) {
   return each<operand>([&](size_t l) { return a[l] * n; });
